@@ -1,0 +1,1 @@
+"""Compiled loops that count contingency tables and search for witnesses."""

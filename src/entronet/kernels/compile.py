@@ -1,0 +1,43 @@
+"""How kernels are compiled, and where the machine code is kept."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite.binding import get_host_cpu_features
+from platformdirs import user_cache_dir
+
+from entronet.files import PACKAGE, code_digest
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums are never reordered, so a table gives the same bits in any lane, batch or thread.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+
+# Numba does not notice an edit to a function called from another file, and its index has no lock
+# against machines that share a home folder. So each version of the code and CPU has a folder.
+_CODE = code_digest(PACKAGE / "arrays.py", PACKAGE / "kernels", PACKAGE / "estimators")
+_CPU = hashlib.sha256(get_host_cpu_features().flatten().encode()).hexdigest()[:8]
+_CACHE = Path(numba.config.CACHE_DIR or user_cache_dir("entronet"), f"kernels-{_CODE}-{_CPU}")
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use and cache on disk, leaving the program's own Numba settings alone."""
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def inline(function: Function) -> Function:
+    """Compile a step of a kernel into its callers."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(**options, **_OPTIONS)(function))
+
+
+def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Declare a function that emits LLVM instructions. Integer constants arrive as literals."""
+    return cast(Callable[..., Any], numba.extending.intrinsic(prefer_literal=True)(function))

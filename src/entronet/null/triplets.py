@@ -1,0 +1,94 @@
+"""The null of conditional information, from simulated chains X - Z - Y.
+
+Shuffling within the bins of Z would miss what leaks through them: Z varies inside a bin, and X and
+Y follow it. So genes with this dataset's ties and missing values are tied to a continuous Z by a
+Gaussian copula, at strengths from none to total. Any two of them are independent given Z.
+"""
+
+import numpy as np
+
+from entronet.arrays import LANES, MISSING, Codes, Floats, Integers, Mask, Tables
+from entronet.discretize import END_BINS, Binned
+from entronet.discretize.margins import margin_classes
+from entronet.estimators import Estimator, load_estimator
+from entronet.estimators.joint import moments
+from entronet.kernels.bitsets import bit_sets, count_triplets
+from entronet.kernels.predictability import predictability
+from entronet.kernels.tables import Columns
+from entronet.null import TripletNull
+from entronet.threads import in_order
+
+LEVEL = 0.001
+"""The share of indirect edges that a witness fails to explain."""
+MOST_CLASSES = 4
+GROUPS, GROUP_SIZE = 14, 2 * LANES
+GRID = np.linspace(0, 1, 128)
+
+
+def triplet_null(binned: Binned, estimator: str, seed: int, threads: int) -> TripletNull:
+    """Critical values for each class of witness."""
+    classes = margin_classes(binned.witness_codes, binned.witness_bins, MOST_CLASSES)
+    critical = []
+    for number in range(classes.max() + 1):
+        rng = np.random.default_rng([seed, number])
+        witness = np.sort(rng.choice(binned.witness_codes[classes == number]))
+        ends = _followers(binned, witness, rng)
+        critical.append(
+            _critical(ends, witness, binned.witness_bins, load_estimator(estimator), threads)
+        )
+    return TripletNull(classes, np.array(critical, np.float32))
+
+
+def dependent(null: TripletNull, tables: Tables, information: Floats, zs: Integers) -> Mask:
+    """Whether each triplet's X and Y are still linked given its Z."""
+    ends, samples = predictability(tables)
+    x, y = np.rint(ends.reshape(2, -1)[:, : len(zs)] * (len(GRID) - 1)).astype(np.intp)
+    return np.asarray(
+        (samples * information).ravel()[: len(zs)] > null.critical[null.classes[zs], x, y]
+    )
+
+
+def _followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Codes:
+    """Genes that follow the sorted `witness`, each with the margins of a real gene."""
+    count, samples = GROUPS * GROUP_SIZE, len(witness)
+    z = rng.standard_normal(samples)
+    z[: np.count_nonzero(witness != MISSING)].sort()
+    angles = rng.uniform(-np.pi / 2, np.pi / 2, count)
+    ends = np.sort(rng.choice(binned.end_codes, count), axis=1, kind="stable")
+    for codes, angle in zip(ends, angles, strict=True):
+        latent = np.sin(angle) * z + np.cos(angle) * rng.standard_normal(samples)
+        latent[rng.choice(samples, np.count_nonzero(codes == MISSING), replace=False)] = np.inf
+        codes[np.argsort(latent)] = codes.copy()
+    return ends
+
+
+def _critical(
+    ends: Codes, witness: Codes, strata: int, information: Estimator, threads: int
+) -> Floats:
+    """Quantiles between groups of like predictability, interpolated on GRID."""
+    each = np.arange(len(ends), dtype=np.int32)
+    sets, given = bit_sets(ends, END_BINS), bit_sets(witness[None], strata)
+    predictable = predictability(count_triplets(sets, given, each, each, 0 * each))[0][0].ravel()
+    order = np.argsort(predictable, kind="stable")
+    groups = ends[order].reshape(GROUPS, GROUP_SIZE, -1)
+    columns = Columns(ends[order], END_BINS)
+
+    def quantiles(group: int) -> Floats:
+        # With Z and X taken as one variable, the tables of triplets are those of pairs.
+        absent = (groups[group] == MISSING) | (witness == MISSING)
+        rows = np.where(absent, np.uint8(MISSING), witness * END_BINS + groups[group])
+        statistics = []
+        for flat in columns.tables(rows, strata * END_BINS, (group + 1) * GROUP_SIZE // LANES):
+            tables = flat.reshape(-1, strata, END_BINS, END_BINS, LANES)
+            statistics.append(moments(tables)[0] * information(tables))
+        by_group = np.concatenate(statistics).reshape(group + 1, -1, GROUP_SIZE, LANES)
+        row = np.arange(GROUP_SIZE)
+        by_group[group, row // LANES, row, row % LANES] = 0  # a gene with itself
+        return np.asarray(np.quantile(by_group.reshape(group + 1, -1), 1 - LEVEL, axis=1))
+
+    nodes = np.empty((GROUPS, GROUPS))
+    for group, values in enumerate(in_order(quantiles, range(GROUPS), threads)):
+        nodes[group, : group + 1] = nodes[: group + 1, group] = values
+    centres = predictable[order].reshape(GROUPS, -1).mean(axis=1)
+    along_y = np.array([np.interp(GRID, centres, row) for row in nodes])
+    return np.array([np.interp(GRID, centres, column) for column in along_y.T])

@@ -1,0 +1,64 @@
+"""Mutual information of every pair, a tile of genes at a time.
+
+A tile's *block* has a row for each of its genes and a column for each source up to the tile's own
+last gene, so a pair of two sources is computed once. Blocks are the same for any chunks or threads.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from entronet.arrays import LANES, Codes, Floats, Integers
+from entronet.discretize import Binned
+from entronet.estimators import load_estimator
+from entronet.kernels import grid
+from entronet.kernels.histogram import tally
+from entronet.kernels.tables import Columns, suits_bit_sets
+from entronet.threads import in_order
+
+
+def block_shapes(genes: int, sources: int) -> Integers:
+    """The rows and columns of each tile's block."""
+    first = np.arange(0, genes, LANES)
+    return np.stack([np.minimum(genes - first, LANES), np.minimum(first + LANES, sources)], axis=1)
+
+
+def chunk_tiles(binned: Binned, chunk: int, chunks: int) -> range:
+    """The tiles of one of `chunks` chunks that hold about as many pairs each."""
+    sizes = block_shapes(len(binned.genes), binned.sources).prod(axis=1)
+    middles = sizes.cumsum() - sizes / 2
+    return range(*np.searchsorted(middles, np.array([chunk, chunk + 1]) / chunks * sizes.sum()))
+
+
+def blocks(
+    codes: Codes, bins: int, sources: int, estimator: str, tiles: range, threads: int
+) -> Iterator[Floats]:
+    """The blocks of some tiles, in order."""
+    information = load_estimator(estimator)
+    columns = Columns(codes[:sources], bins, bit_sets=suits_bit_sets(codes, bins))
+    shapes = block_shapes(len(codes), sources)
+
+    def block(tile: int) -> Floats:
+        rows, width = shapes[tile]
+        batches = columns.tables(codes[tile * LANES : (tile + 1) * LANES], bins, tile + 1)
+        by_tile = np.concatenate([information(tables) for tables in batches])
+        by_row = by_tile.reshape(-1, rows, LANES).swapaxes(0, 1).reshape(rows, -1)
+        return np.ascontiguousarray(by_row[:, :width])
+
+    return in_order(block, tiles, threads)
+
+
+def tallied_blocks(
+    binned: Binned, estimator: str, tiles: range, histogram: Integers, threads: int
+) -> Iterator[Floats]:
+    """The blocks of some tiles, each added to `histogram` as it passes."""
+    found = blocks(binned.codes, binned.bins, binned.sources, estimator, tiles, threads)
+    for tile, block in zip(tiles, found, strict=True):
+        tally(block, tile * LANES, binned.sources, binned.classes, histogram)
+        yield block
+
+
+def empty_histogram(binned: Binned) -> Integers:
+    """Pairs by [class, class, step of the grid]."""
+    classes = int(binned.classes.max()) + 1
+    return np.zeros((classes, classes, grid.STEPS), np.int64)

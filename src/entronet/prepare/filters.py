@@ -1,0 +1,46 @@
+"""Set aside the samples and rows from which nothing can be learnt."""
+
+import numpy as np
+
+from entronet.arrays import MAX_SAMPLES
+from entronet.dataset import Dataset
+from entronet.errors import InputError, a_few, counted
+
+MIN_SAMPLES = 8
+
+
+def drop_empty_samples(dataset: Dataset) -> Dataset:
+    """Drop samples with no value, and check how many are left."""
+    empty = np.isnan(dataset.values).all(axis=0)
+    if empty.any():
+        names = np.array(dataset.samples, object)
+        dataset = dataset.after(
+            f"Dropped {counted(empty.sum(), 'sample')} with no values: {a_few(names[empty])}.",
+            values=dataset.values[:, ~empty],
+            samples=list(names[~empty]),
+        )
+    if not MIN_SAMPLES <= len(dataset.samples) <= MAX_SAMPLES:
+        raise InputError(
+            f"The matrix has {counted(len(dataset.samples), 'sample')} (columns). "
+            f"A network needs {MIN_SAMPLES} to {MAX_SAMPLES:,}."
+        )
+    return dataset
+
+
+def drop_uninformative(dataset: Dataset) -> Dataset:
+    """Drop rows that are mostly missing or constant, and check how many are left."""
+    needed = max(MIN_SAMPLES, -(-len(dataset.samples) // 2))
+    sparse = np.count_nonzero(~np.isnan(dataset.values), axis=1) < needed
+    if sparse.any():
+        action = f"Dropped {counted(sparse.sum(), 'row')} with fewer than {needed} values."
+        dataset = dataset.keeping(np.flatnonzero(~sparse), action)
+    constant = np.fmin.reduce(dataset.values, axis=1) == np.fmax.reduce(dataset.values, axis=1)
+    if constant.any():
+        action = f"Dropped {counted(constant.sum(), 'constant row')}."
+        dataset = dataset.keeping(np.flatnonzero(~constant), action)
+    if len(dataset.features) < 2:
+        raise InputError(
+            f"A network needs 2 genes, and the matrix is left with {len(dataset.features)}. "
+            + dataset.steps[-1]["action"]
+        )
+    return dataset

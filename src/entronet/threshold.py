@@ -1,0 +1,38 @@
+"""Decide which pairs are significant, from their histogram and its null."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from entronet.arrays import Floats, Integers
+from entronet.kernels import grid
+from entronet.null import PairNull
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """The relevance network, as a rule for each pair of margin classes."""
+
+    cutoff: Floats  # [class, class]: the least significant information, or infinity
+    bias: Floats  # [class, class]: the null mean, over that of the least biased classes
+    q_values: Floats  # [class, class, step]
+    observed: Integers  # pairs at or above each step
+    expected: Floats  # the same if all genes were independent
+    significant: int
+
+
+def threshold(histogram: Integers, null: PairNull, fdr: float) -> Threshold:
+    """Benjamini and Hochberg's procedure. A pair takes the p-value of its step's lower edge."""
+    p_values, place = np.unique(null.p_values, return_inverse=True)
+    ranks = np.bincount(place.ravel(), histogram.ravel()).cumsum()
+    adjusted = np.where(ranks > 0, p_values * histogram.sum() / np.maximum(ranks, 1), 1)
+    q_values = np.minimum.accumulate(adjusted[::-1])[::-1][place].astype(np.float32)
+    passes = q_values <= fdr
+    return Threshold(
+        cutoff=np.where(passes, grid.LOWER_EDGES, np.float32(np.inf)).min(axis=2),
+        bias=(null.means - null.means.min()).astype(np.float32),
+        q_values=q_values,
+        observed=histogram.sum(axis=(0, 1))[::-1].cumsum()[::-1],
+        expected=(histogram.sum(axis=2, keepdims=True) * null.p_values).sum(axis=(0, 1)),
+        significant=int(histogram[passes].sum()),
+    )
