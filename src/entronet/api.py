@@ -102,7 +102,7 @@ def infer(
     tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
     blocks = list(pairs.tallied_blocks(binned, estimator, tiles, histogram, threads))
     null = pair_null(binned, estimator, chosen.seed, threads)
-    significant = threshold(histogram, null, chosen.network.fdr)
+    significant = threshold([histogram], null, chosen.network.fdr)
     networks = {}
     for name in chosen.network.criteria:
         given = (

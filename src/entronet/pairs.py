@@ -12,6 +12,7 @@ from entronet.arrays import LANES, Codes, Floats, Integers
 from entronet.discretize import Binned
 from entronet.estimators import load_estimator
 from entronet.kernels import grid
+from entronet.kernels.grid import Histogram
 from entronet.kernels.histogram import tally
 from entronet.kernels.tables import Columns, suits_bit_sets
 from entronet.threads import in_order
@@ -49,16 +50,15 @@ def blocks(
 
 
 def tallied_blocks(
-    binned: Binned, estimator: str, tiles: range, histogram: Integers, threads: int
+    binned: Binned, estimator: str, tiles: range, histogram: Histogram, threads: int
 ) -> Iterator[Floats]:
     """The blocks of some tiles, each added to `histogram` as it passes."""
     found = blocks(binned.codes, binned.bins, binned.sources, estimator, tiles, threads)
     for tile, block in zip(tiles, found, strict=True):
-        tally(block, tile * LANES, binned.sources, binned.classes, histogram)
+        tally(block, tile * LANES, binned.sources, binned.classes, histogram.counts)
         yield block
 
 
-def empty_histogram(binned: Binned) -> Integers:
-    """Pairs by [class, class, step of the grid]."""
+def empty_histogram(binned: Binned) -> Histogram:
     classes = int(binned.classes.max()) + 1
-    return np.zeros((classes, classes, grid.STEPS), np.int64)
+    return Histogram(np.zeros((classes, classes, grid.STEPS), np.int64))

@@ -1,5 +1,6 @@
 """Every setting, with its default and its description."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -16,7 +17,6 @@ from pydantic import (
     field_validator,
     model_validator,
 )
-
 from pydantic.fields import FieldInfo
 
 from entronet.errors import InputError, a_few
@@ -50,7 +50,7 @@ class Section(BaseModel):
         return data
 
 
-File = Annotated[Path, AfterValidator(lambda path: path.expanduser())]
+File = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)).absolute())]  # noqa: PTH111
 
 
 class Files(Section):

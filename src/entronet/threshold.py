@@ -1,6 +1,8 @@
 """Decide which pairs are significant, from their histogram and its null."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -21,8 +23,9 @@ class Threshold:
     significant: int
 
 
-def threshold(histogram: Integers, null: PairNull, fdr: float) -> Threshold:
+def threshold(histograms: Iterable[grid.Histogram], null: PairNull, fdr: float) -> Threshold:
     """Benjamini and Hochberg's procedure. A pair takes the p-value of its step's lower edge."""
+    histogram = reduce(np.add, (chunk.counts for chunk in histograms))
     p_values, place = np.unique(null.p_values, return_inverse=True)
     ranks = np.bincount(place.ravel(), histogram.ravel()).cumsum()
     adjusted = np.where(ranks > 0, p_values * histogram.sum() / np.maximum(ranks, 1), 1)

@@ -4,15 +4,25 @@ A step is the leading 16 bits of a float32, so there are 128 steps to each doubl
 takes no logarithm. Step 0 holds everything below 2^-20 nats.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
+from entronet.arrays import Integers
 
 STEPS = 23 * 128 + 1
 _OFFSET = (127 - 20) * 128 - 1
 
 LOWER_EDGES = ((np.arange(STEPS, dtype=np.int32) + _OFFSET) << 16).view(np.float32)
 LOWER_EDGES[0] = 0
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Pairs by [margin class, margin class, step]."""
+
+    counts: Integers
 
 
 def step_of(information: Any) -> Any:

@@ -4,8 +4,8 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from entronet.errors import InputError
 from entronet.dataset import Dataset
+from entronet.errors import InputError
 from entronet.readers.matrix import read_matrix
 from entronet.readers.platform import read_symbols
 from entronet.readers.regulators import read_regulators

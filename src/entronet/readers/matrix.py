@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from entronet.arrays import Floats
-from entronet.errors import InputError, a_few, counted
 from entronet.dataset import Dataset
+from entronet.errors import InputError, a_few, counted
 from entronet.readers.text import Line, cells, check_names, find_separator, usual_width
 
 MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "Null", "NULL"]

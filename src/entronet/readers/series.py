@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from entronet.errors import InputError, a_few
 from entronet.dataset import Dataset
+from entronet.errors import InputError, a_few
 from entronet.readers.matrix import read_matrix
 from entronet.readers.text import Line, cells, find_separator
 

@@ -1,0 +1,21 @@
+# docs/settings.md lists every setting. Paths are relative to the folder you run in.
+
+# One entry for each dataset. Its name becomes the folder under results/.
+datasets:
+  example:
+    source: example/simulated_series_matrix.txt.gz # a GEO series matrix, or genes by samples
+    annotation: example/simulated_platform.txt # leave out if the rows are genes already
+    regulators: example/regulators.txt # leave out to test all pairs of genes
+
+normalize:
+  method: auto # none, if the values are normalised already
+
+entropy:
+  estimator: shrink # made for few samples; ml is the plain plug-in estimate
+
+network:
+  criteria: [aracne, zero_one] # add relevance for every significant pair, which can be millions
+  fdr: 0.05 # lower for fewer, surer edges
+  dpi_tolerance: 0 # 0.1 or so lets ARACNE keep close triangles
+
+chunks: 1 # raise to spread the pairs over the nodes of a cluster

@@ -1,0 +1,13 @@
+"""Estimate the mutual information of one chunk of pairs."""
+
+from entronet.discretize import Binned
+from entronet.pairs import chunk_tiles, empty_histogram, tallied_blocks
+from entronet.workflow.job import job
+from entronet.workflow.store import load, save, save_blocks
+
+with job() as this:
+    binned = load(this.input("binned"), Binned)
+    tiles, histogram = chunk_tiles(binned, this.chunk, this.chunks), empty_histogram(binned)
+    blocks = tallied_blocks(binned, this.settings["estimator"], tiles, histogram, this.threads)
+    save_blocks(this.output("blocks"), blocks)
+    save(this.output("histogram"), histogram)

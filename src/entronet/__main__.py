@@ -1,0 +1,3 @@
+from entronet.cli import main
+
+main()

@@ -1,0 +1,108 @@
+"""The `entronet` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from entronet.errors import InputError, counted
+
+app = typer.Typer(
+    help="Gene regulatory networks from expression data.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+DEFAULT_CONFIG = Path("config/config.yaml")
+
+
+def _option(help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, show_default=False, **more)
+
+
+@app.command()
+def run(
+    context: typer.Context,
+    source: Annotated[
+        Path | None, typer.Argument(help="A GEO series matrix, or a table with genes in rows.")
+    ] = None,
+    annotation: Annotated[
+        Path | None, _option("A platform table, to turn probes into genes.")
+    ] = None,
+    regulators: Annotated[Path | None, _option("A list of regulators, one a line.")] = None,
+    name: Annotated[str | None, _option("The results' folder. Default: from SOURCE.")] = None,
+    config: Annotated[Path | None, _option(f"Without SOURCE, default: {DEFAULT_CONFIG}.")] = None,
+    changes: Annotated[
+        list[str] | None,
+        _option("Change a setting. May be repeated.", "--set", metavar="NAME=VALUE"),
+    ] = None,
+    out: Annotated[Path, _option("Where results/, cache/ and logs/ go. Default: here.")] = Path(),
+    cores: Annotated[int | None, _option("Default: all.", min=1)] = None,
+) -> None:
+    """Infer networks and write a report. Options after -- go to Snakemake."""
+    from entronet.config import dataset_name, parse_changes, read_config
+    from entronet.settings import load_settings
+    from entronet.threads import available_cpus
+    from entronet.workflow.launch import launch
+    from entronet.workflow.plan import check_files
+
+    if source is None and (annotation or regulators or name):
+        raise InputError("--annotation, --regulators and --name go with a SOURCE file.")
+    if source is None and config is None and DEFAULT_CONFIG.is_file():
+        config = DEFAULT_CONFIG
+    given = dict(read_config(config)) if config else {}
+    if source is not None:
+        files = {"source": source, "annotation": annotation, "regulators": regulators}
+        given["datasets"] = {name or dataset_name(source): files}
+    settings = load_settings(given, parse_changes(changes or []))
+    check_files(settings)
+    jobs = launch(settings, out.absolute(), cores or available_cpus(), context.obj or [])
+    if jobs == 0:
+        print("Everything was up to date.")
+    if jobs is not None:
+        for dataset in settings.datasets:
+            _print_result(out / "results" / dataset)
+
+
+def _print_result(folder: Path) -> None:
+    from entronet.settings import CRITERIA
+
+    result = json.loads((folder / "provenance.json").read_text())
+    print(
+        f"{folder.name}: {counted(result['genes'], 'gene')}, {counted(result['samples'], 'sample')}"
+    )
+    for step in result["steps"][1:]:
+        print(f"  {step['action']}")
+    print(f"Significant pairs: {result['significant_pairs']:,} of {result['pairs']:,}")
+    for criterion, edges in result["edges"].items():
+        print(f"{CRITERIA[criterion]} network: {counted(edges, 'edge')}")
+    for warning in result["warnings"]:
+        print(f"Warning: {warning}")
+    print(f"Report: {folder / 'report.html'}")
+
+
+@app.command()
+def simulate(
+    out: Annotated[Path, typer.Option(help="The folder to write.")] = Path("example"),
+    genes: Annotated[int, typer.Option(min=10, max=100_000)] = 600,
+    samples: Annotated[int, typer.Option(min=8, max=50_000)] = 200,
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Write a simulated GEO series with a known network. The defaults give the bundled example."""
+    from entronet.simulate import simulate
+    from entronet.simulate.series import write_series
+
+    for path in write_series(simulate(genes, samples, seed), out, seed):
+        print(path)
+
+
+def main() -> None:
+    """Run a subcommand. Faults that the user can mend end it with a message and no traceback."""
+    arguments = sys.argv[1:]
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    try:
+        app(arguments[:split], prog_name="entronet", obj=arguments[split + 1 :])
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

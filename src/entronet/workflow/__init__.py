@@ -1,0 +1,1 @@
+"""What stands between the stages and Snakemake: cache keys, jobs, storage and publishing."""
