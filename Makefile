@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint install
+.PHONY: demo test lint docs install
 
 demo: $(READY)
 	$(BIN)/entronet run --config config/config.yaml
@@ -15,6 +15,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile rules
+
+docs: $(READY)
+	$(BIN)/python docs/settings.py > docs/settings.md
 
 install: $(READY)
 

@@ -37,14 +37,10 @@ def blocks(
     """The blocks of some tiles, in order."""
     information = load_estimator(estimator)
     columns = Columns(codes[:sources], bins, bit_sets=suits_bit_sets(codes, bins))
-    shapes = block_shapes(len(codes), sources)
 
     def block(tile: int) -> Floats:
-        rows, width = shapes[tile]
-        batches = columns.tables(codes[tile * LANES : (tile + 1) * LANES], bins, tile + 1)
-        by_tile = np.concatenate([information(tables) for tables in batches])
-        by_row = by_tile.reshape(-1, rows, LANES).swapaxes(0, 1).reshape(rows, -1)
-        return np.ascontiguousarray(by_row[:, :width])
+        values = columns.estimate(codes[tile * LANES : (tile + 1) * LANES], information, tile + 1)
+        return np.ascontiguousarray(values[:, :sources])
 
     return in_order(block, tiles, threads)
 

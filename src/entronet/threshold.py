@@ -29,12 +29,13 @@ def threshold(histograms: Iterable[grid.Histogram], null: PairNull, fdr: float) 
     p_values, place = np.unique(null.p_values, return_inverse=True)
     ranks = np.bincount(place.ravel(), histogram.ravel()).cumsum()
     adjusted = np.where(ranks > 0, p_values * histogram.sum() / np.maximum(ranks, 1), 1)
-    q_values = np.minimum.accumulate(adjusted[::-1])[::-1][place].astype(np.float32)
+    q_values = np.minimum.accumulate(adjusted[::-1])[::-1][place]
     passes = q_values <= fdr
+    digit = 10 ** (np.floor(np.log10(q_values)) - 2)  # the null is good to three digits at most
     return Threshold(
         cutoff=np.where(passes, grid.LOWER_EDGES, np.float32(np.inf)).min(axis=2),
         bias=(null.means - null.means.min()).astype(np.float32),
-        q_values=q_values,
+        q_values=(np.rint(q_values / digit) * digit).astype(np.float32),
         observed=histogram.sum(axis=(0, 1))[::-1].cumsum()[::-1],
         expected=(histogram.sum(axis=2, keepdims=True) * null.p_values).sum(axis=(0, 1)),
         significant=int(histogram[passes].sum()),

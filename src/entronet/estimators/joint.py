@@ -14,6 +14,8 @@ from entronet.kernels.compile import inline, kernel
 from entronet.kernels.vectors import convert, load, repeat, store
 
 WIDTH = LANES // 2
+RUN = 32
+"""Cells summed in single precision. Over more, rounding errors would outgrow a tie."""
 
 
 @kernel
@@ -40,10 +42,13 @@ def _divergence(counts: Tables, first: int, cells: int, lane: int, flat: Any, se
     Divergences are small where entropies are large, so single precision loses less on them.
     """
     scale = seen * cells
-    total = repeat(np.float32(0), WIDTH)
-    for cell in range(first, first + cells):
-        ratio = convert(load(counts, (cell, lane), WIDTH), np.float32) * scale + flat
-        total += ratio * log(ratio)
+    total = repeat(0.0, WIDTH)
+    for start in range(first, first + cells, RUN):
+        run = repeat(np.float32(0), WIDTH)
+        for cell in range(start, min(start + RUN, first + cells)):
+            ratio = convert(load(counts, (cell, lane), WIDTH), np.float32) * scale + flat
+            run += ratio * log(ratio)
+        total += convert(run, np.float64)
     return total * (1 / cells)
 
 
@@ -84,7 +89,7 @@ def mixture_information(tables: Tables, totals: Integers, intensity: Floats) -> 
             total -= _divergence(yz, 0, len(yz), lane, flat, seen)
             if strata > 1:
                 total += _divergence(z_only, 0, strata, lane, flat, seen)
-            store(information, (batch, lane), total)
+            store(information, (batch, lane), convert(total, np.float32))
         for lane in range(LANES):
             information[batch, lane] = max(information[batch, lane], np.float32(0))
     return information

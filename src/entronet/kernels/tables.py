@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from entronet.arrays import LANES, MISSING, Codes, Tables
+from entronet.arrays import LANES, MISSING, Codes, Floats, Tables
+from entronet.estimators import Estimator
 from entronet.kernels import bitsets, nibbles
 
 MOST_BINS_FOR_BIT_SETS = 4
@@ -40,6 +41,11 @@ class Columns:
             tables = space[: len(some) * len(rows)]
             count(some, tables)
             yield tables
+
+    def estimate(self, rows: Codes, information: Estimator, tiles: int | None = None) -> Floats:
+        """The information of each row with each gene of the first `tiles` tiles."""
+        by_tile = np.concatenate([information(t) for t in self.tables(rows, self.bins, tiles)])
+        return by_tile.reshape(-1, len(rows), LANES).swapaxes(0, 1).reshape(len(rows), -1)
 
 
 def suits_bit_sets(codes: Codes, bins: int) -> bool:

@@ -97,14 +97,17 @@ def popcount(_: Any, vector: Vector) -> Any:
 
 @intrinsic
 def convert(_: Any, vector: Vector, dtype: Any) -> Any:
-    """Integers as floats, or unsigned integers at another width."""
+    """Integers as floats, or floats or unsigned integers at another width."""
     result = Vector(dtype.instance_type, vector.size)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if result.is_float:
+        widens = vector.item.bitwidth < result.item.bitwidth
+        if vector.is_float:
+            cast = builder.fpext if widens else builder.fptrunc
+        elif result.is_float:
             cast = builder.sitofp if vector.item.signed else builder.uitofp
         else:
-            cast = builder.zext if vector.item.bitwidth < result.item.bitwidth else builder.trunc
+            cast = builder.zext if widens else builder.trunc
         return cast(args[0], context.get_value_type(result))
 
     return result(vector, dtype), emit

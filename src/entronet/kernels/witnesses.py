@@ -36,30 +36,43 @@ def _float_at(_: Any, address: Any) -> Any:
 
 
 @inline
-def _pair(pairs: Significant, a: int, b: int) -> tuple[float, float]:
-    """The information and the strength of two genes, of which one is a source."""
-    information = _float_at(pairs.rows[np.uintp(max(a, b))] + 4 * min(a, b))
+def _information(pairs: Significant, a: int, b: int) -> Any:
+    """Of two genes, of which one is a source."""
+    return _float_at(pairs.rows[np.uintp(max(a, b))] + 4 * min(a, b))
+
+
+@inline
+def _strength(pairs: Significant, a: int, b: int, information: Any) -> Any:
     classes = pairs.classes[np.uintp(a)], pairs.classes[np.uintp(b)]
-    significant = information >= pairs.cutoff[classes]
-    return information, information - pairs.bias[classes] if significant else np.float32(0)
+    return (information - pairs.bias[classes]) * np.float32(information >= pairs.cutoff[classes])
 
 
 @kernel
 def neighbours(pairs: Significant, first: int) -> tuple[Integers, Integers, Floats, Floats]:
     """Gene, source, information and strength of the significant pairs of one tile of genes."""
     stop = min(first + LANES, len(pairs.rows))
-    most = (stop - first) * pairs.sources
-    genes, sources = np.empty(most, np.int32), np.empty(most, np.int32)
-    informations, strengths = np.empty(most, np.float32), np.empty(most, np.float32)
+    room = (stop - first) * pairs.sources + 1
+    genes, sources = np.empty(room, np.int32), np.empty(room, np.int32)
+    informations, strengths = np.empty(room, np.float32), np.empty(room, np.float32)
+    lowest, near = pairs.cutoff.min(), 0
+    # First along the genes' own rows, then down their columns. Neither loop branches.
+    for gene in range(first, stop):
+        row = pairs.rows[gene]
+        for source in range(min(gene, pairs.sources)):
+            genes[np.uintp(near)], sources[np.uintp(near)] = gene, source
+            near += _float_at(row + 4 * source) >= lowest
+    for source in range(first + 1, pairs.sources):
+        row = pairs.rows[source]
+        for gene in range(first, min(stop, source)):
+            genes[np.uintp(near)], sources[np.uintp(near)] = gene, source
+            near += _float_at(row + 4 * gene) >= lowest
     found = 0
-    for source in range(pairs.sources):
-        for gene in range(first, stop):
-            if gene != source:
-                information, strength = _pair(pairs, gene, source)
-                if strength > 0:
-                    genes[found], sources[found] = gene, source
-                    informations[found], strengths[found] = information, strength
-                    found += 1
+    for item in range(near):
+        gene, source = genes[item], sources[item]
+        genes[found], sources[found] = gene, source
+        informations[found] = _information(pairs, gene, source)
+        strengths[found] = _strength(pairs, gene, source, informations[found])
+        found += strengths[found] > 0
     return genes[:found], sources[:found], informations[:found], strengths[:found]
 
 
@@ -83,8 +96,9 @@ def next_witnesses(
         edge, at, found = edges[item], cursors[item], 0
         needed = (strengths[edge] + TIE) / (1 - tolerance)
         while found < most and strengths[at] > needed:
-            if _pair(pairs, sources[edge], sources[at])[1] > needed:
-                witnesses[item, found] = sources[at]
+            source, candidate = sources[edge], sources[at]
+            if _strength(pairs, source, candidate, _information(pairs, source, candidate)) > needed:
+                witnesses[item, found] = candidate
                 found += 1
             at += 1
         cursors[item] = at

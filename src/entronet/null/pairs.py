@@ -1,9 +1,9 @@
 """The permutation null of mutual information, far into its tail.
 
-A genome has 10^8 pairs, so p-values near 10^-10 decide the network and no number of shuffles
-reaches them. Multilevel splitting does (Cerou and Guyader 2007): keep the shuffled tables above a
-level, copy them, let the copies wander under the permutation distribution without falling below
-it, and raise the level. A p-value is the product of the shares that passed each level.
+A genome has 10^8 pairs, so p-values near 10^-10 decide the network, and no number of shuffles
+reaches them. Multilevel splitting does: keep the shuffled tables above a level, copy them, let the
+copies wander under the permutation distribution without falling below it, and raise the level.
+A p-value is the product of the shares that passed each level.
 """
 
 from math import lgamma
@@ -14,6 +14,7 @@ from entronet.arrays import LANES, Codes, Floats, Integers, Tables
 from entronet.discretize import Binned
 from entronet.estimators import Estimator, load_estimator
 from entronet.kernels import grid
+from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.tables import Columns
 from entronet.kernels.wander import wander
 from entronet.null import PairNull
@@ -21,25 +22,25 @@ from entronet.threads import in_order
 
 SMALLEST_P = 1e-13
 PASSING = 0.25
+"""The share of tables that pass a level."""
 ROUNDS = 10
+"""Estimates of each wandering table at each level."""
 MOST_LEVELS = 64
 
 
 def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNull:
-    """The null of each pair of classes, over shuffles of genes drawn from them."""
-    count = int(binned.classes.max()) + 1
+    """The null of each pair of margin classes, over shuffles of genes drawn from them."""
+    shares = np.bincount(binned.classes) / len(binned.classes)
+    count = len(shares)
     class_pairs = [(a, b) for a in range(count) for b in range(a + 1)]
-    # The errors of many classes average out, so each can do with fewer tables.
-    batches = int(np.clip(192 // len(class_pairs), 6, 48))
     information = load_estimator(estimator)
 
     def one(pair: tuple[int, int]) -> tuple[Floats, float]:
         rng = np.random.default_rng([seed, *pair])
-        rows, columns = (_shuffled(binned, number, rng) for number in pair)
-        tables = next(Columns(columns, binned.bins).tables(rows, binned.bins))
-        start = _pick(tables, rng.permutation(LANES * LANES)[: batches * LANES])
-        p_values = _tail(start, binned.codes.shape[1], information, rng)
-        return p_values, float(information(tables).mean())
+        # The classes that hold most pairs get most effort. Errors in the others average out.
+        tiles = max(2, round(12 * np.sqrt(shares[list(pair)].prod())))
+        rows, columns = (_shuffled(binned, number, tiles * LANES, rng) for number in pair)
+        return _null(rows, columns, binned.bins, information, rng)
 
     null = PairNull(np.empty((count, count, grid.STEPS)), np.empty((count, count)))
     results = in_order(one, class_pairs, threads)
@@ -49,44 +50,70 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
     return null
 
 
-def _shuffled(binned: Binned, number: int, rng: np.random.Generator) -> Codes:
-    """A tile of shuffled genes of one class. Sorting first makes sample order irrelevant."""
-    genes = rng.choice(np.flatnonzero(binned.classes == number), LANES)
-    return rng.permuted(np.sort(binned.codes[genes], axis=1), axis=1)
+def _shuffled(binned: Binned, number: int, size: int, rng: np.random.Generator) -> Codes:
+    """Shuffled genes of one class. Sorting first makes the order of the samples irrelevant."""
+    genes = rng.choice(np.flatnonzero(binned.classes == number), size)
+    return rng.permuted(np.sort(binned.codes[genes], axis=1, kind="stable"), axis=1)
 
 
-def _pick(tables: Tables, numbers: Integers) -> Tables:
-    """Whole batches of tables, chosen by their number batch * LANES + lane."""
-    picked = np.moveaxis(tables, -1, 1)[np.divmod(numbers.reshape(-1, LANES), LANES)]
-    return np.ascontiguousarray(np.moveaxis(picked, 1, -1))
+def _null(
+    rows: Codes, columns: Codes, bins: int, information: Estimator, rng: np.random.Generator
+) -> tuple[Floats, float]:
+    """The p-value of each step and the mean: from all shuffled pairs, then from the highest."""
+    size, samples = rows.shape
+    tiles = Columns(columns, bins)
+    values = np.concatenate(
+        [tiles.estimate(some, information) for some in np.split(rows, size // LANES)]
+    )
+    steps = grid.step_of(values).ravel()
+    p_values = _reaching(np.bincount(steps, minlength=grid.STEPS))
+
+    wanderers = 3 * size
+    level = min(int(np.argmax(p_values <= wanderers / steps.size)), steps.max())
+    xs, ys = np.divmod(_copies(steps, level, wanderers, rng).astype(np.int32), size)
+    sets, everyone = bit_sets(np.concatenate([rows, columns]), bins), bit_sets(0 * rows[:1], 1)
+    tables = count_triplets(sets, everyone, xs, ys + size, 0 * xs)
+    _fill_tail(p_values, level, tables, samples, information, rng)
+    return p_values, float(values.mean(dtype=np.float64))
 
 
-def _tail(tables: Tables, samples: int, information: Estimator, rng: np.random.Generator) -> Floats:
-    """The chance of reaching each step of the grid, starting from shuffled tables."""
+def _fill_tail(
+    p_values: Floats,
+    level: int,
+    tables: Tables,
+    samples: int,
+    information: Estimator,
+    rng: np.random.Generator,
+) -> None:
+    """Replace the p-values above `level`, starting from shuffled tables that reach it."""
     log_factorials = np.array([lgamma(count + 1) for count in range(samples + 1)])
-    p_values = np.ones(grid.STEPS)
-    steps: Integers = grid.step_of(information(tables))
-    level, bins = 0, tables.shape[2]
     for _ in range(MOST_LEVELS):
-        visits = np.zeros(grid.STEPS)
-        for moves in np.geomspace(1, 2 * bins, ROUNDS).round().astype(int):
+        steps, visits = grid.step_of(information(tables)), np.zeros(grid.STEPS, np.int64)
+        # Short walks stay above the level, and long ones are needed to stir a large table.
+        for moves in np.geomspace(1, 2 * tables.shape[2], ROUNDS).round().astype(int):
             moved = tables.copy()
             wander(moved, rng.random((*steps.shape, moves, 4)), log_factorials)
             new = grid.step_of(information(moved))
             tables += (moved - tables) * (new >= level)[:, None, None, None]
             steps = np.where(new >= level, new, steps)
             visits += np.bincount(steps.ravel(), minlength=grid.STEPS)
-        # A step that no table reached is as rare as one visit: all that is known of it.
-        reaching = np.maximum(visits[::-1].cumsum()[::-1], 1)
-        p_values[level:] = p_values[level] * reaching[level:] / visits.sum()
-        higher = int(np.argmax(reaching <= PASSING * visits.sum()))
-        passed = np.flatnonzero(steps >= higher)
-        if len(passed):
+        reaching = _reaching(visits)
+        p_values[level:] = p_values[level] * reaching[level:]
+        higher = int(np.argmax(reaching <= PASSING))
+        if p_values[higher] < SMALLEST_P or not visits[higher:].any():
+            break  # deep enough, or no table with these margins holds more information
+        if steps.max() >= higher:
             level = higher
-            if p_values[level] < SMALLEST_P:
-                break
-            copies = np.resize(rng.permutation(passed), steps.size)
-            tables, steps = _pick(tables, copies), steps.ravel()[copies].reshape(steps.shape)
-        elif reaching[higher] == 1:
-            break  # no table with these margins holds more information
-    return p_values
+            batch, lane = np.divmod(_copies(steps.ravel(), level, steps.size, rng), LANES)
+            copied = tables[batch.reshape(steps.shape), ..., lane.reshape(steps.shape)]
+            tables = np.ascontiguousarray(np.moveaxis(copied, 1, -1))
+
+
+def _reaching(counts: Integers) -> Floats:
+    """The share at or above each step. A step that none reached is taken to be as rare as one."""
+    return np.asarray(np.maximum(counts[::-1].cumsum()[::-1], 1) / counts.sum())
+
+
+def _copies(steps: Integers, level: int, size: int, rng: np.random.Generator) -> Integers:
+    """`size` places among those that reach the level, each about equally often."""
+    return np.resize(rng.permutation(np.flatnonzero(steps >= level)), size)

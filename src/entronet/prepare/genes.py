@@ -10,7 +10,7 @@ from entronet.errors import InputError, a_few, counted
 
 
 def collapse_to_genes(dataset: Dataset) -> Dataset:
-    """Give each gene the one of its rows that has the highest mean (Miller et al. 2011)."""
+    """Give each gene the one of its rows that has the highest mean."""
     if dataset.symbols is None:
         if dataset.about.get("platform"):
             dataset = dataset.after("Kept probe identifiers, as no annotation was given.")

@@ -40,7 +40,7 @@ def _logarithms(dataset: Dataset) -> Dataset:
 
 
 def quantiles(values: Floats) -> Floats:
-    """Give each sample the mean distribution (Bolstad et al. 2003). Ties take their mean rank.
+    """Give each sample the mean distribution. Ties take their mean rank.
 
     Values tied at a gene's lowest stay tied. Otherwise each zero would become a label of its
     sample, shared by every gene that is zero there.

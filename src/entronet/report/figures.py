@@ -24,13 +24,13 @@ def evidence(threshold: Threshold) -> bytes:
     figure, axes = _figure("Mutual information (nats)", "Pairs with at least this much")
     reached = threshold.observed > 0
     axes.plot(LOWER_EDGES[reached], threshold.observed[reached], color=BLUE, label="Observed")
-    axes.plot(LOWER_EDGES, threshold.expected, "--", color=GREY, label="Shuffled samples")
+    axes.plot(LOWER_EDGES, threshold.expected, "--", color=GREY, label="Shuffled")
     if threshold.significant:
         cutoff = threshold.cutoff.min()
         axes.axvline(cutoff, color=ORANGE, label=f"Significant from {cutoff:.2g}")
     axes.set(yscale="log", ylim=(0.5, 2 * threshold.observed[0]))
     axes.set_xlim(0, max(1.05 * LOWER_EDGES[reached][-1], 0.01))
-    return _svg(figure, axes)
+    return _svg(figure)
 
 
 def degree_distribution(networks: Mapping[str, Network]) -> bytes:
@@ -46,19 +46,19 @@ def degree_distribution(networks: Mapping[str, Network]) -> bytes:
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.minorticks_off()
     axes.set(xlim=(0.8, max(12, axes.get_xlim()[1])), ylim=(0.8, max(12, axes.get_ylim()[1])))
-    return _svg(figure, axes)
+    return _svg(figure)
 
 
 def _figure(x_label: str, y_label: str) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(5, 3.4))
-    figure.subplots_adjust(left=0.16, bottom=0.15, right=0.97, top=0.97)
+    figure.subplots_adjust(left=0.16, bottom=0.15, right=0.97, top=0.88)
     axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
 
 
-def _svg(figure: Figure, axes: Axes) -> bytes:
-    axes.legend(frameon=False, loc="upper right")
+def _svg(figure: Figure) -> bytes:
+    figure.legend(frameon=False, loc="upper right", ncols=3, columnspacing=1, handlelength=1.4)
     file = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "entronet"}):  # the same bytes every time
         figure.savefig(file, format="svg", metadata={"Date": None})

@@ -1,0 +1,66 @@
+"""The slow, obvious version of the mathematics, in double precision."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.special import entr
+from scipy.stats import rankdata
+
+
+def equal_frequency(gene, bins):
+    """Bins by mean rank, with -1 for a missing value."""
+    present = ~np.isnan(gene)
+    codes = np.full(len(gene), -1)
+    codes[present] = (rankdata(gene[present]) - 1) * bins // present.sum()
+    return codes
+
+
+def table(codes, shape):
+    counts = np.zeros(shape)
+    for cell in zip(*codes, strict=True):
+        if all(0 <= code < size for code, size in zip(cell, shape, strict=True)):
+            counts[cell] += 1
+    return counts
+
+
+def frequencies(counts, estimator):
+    n, target = counts.sum(), 1 / counts.size
+    observed = counts / n
+    if estimator == "ml":
+        return observed
+    misfit = (n - 1) * ((target - observed) ** 2).sum()
+    intensity = min(1, (1 - (observed**2).sum()) / misfit) if misfit else 1
+    return intensity * target + (1 - intensity) * observed
+
+
+def information(counts, estimator):
+    """I(X;Y) of counts[x, y], or I(X;Y|Z) of counts[x, y, z]."""
+    if not counts.any():
+        return 0.0
+    p = frequencies(np.atleast_3d(counts), estimator)
+    xz, yz, xyz, z = (entr(p.sum(axes)).sum() for axes in (1, 0, (), (0, 1)))
+    return xz + yz - xyz - z
+
+
+def mi_matrix(values, estimator, bins):
+    codes = [equal_frequency(gene, bins) for gene in values]
+    return np.array(
+        [[information(table((x, y), (bins, bins)), estimator) for y in codes] for x in codes]
+    )
+
+
+def networks(strength, sources, is_dependent, tolerance, condition_on):
+    """Each criterion's pairs, by a loop over all triplets. `strength` is 0 where not significant."""
+    found = {"relevance": set(), "aracne": set(), "zero_one": set()}
+    for x, y in combinations(range(len(strength)), 2):
+        if not (x in sources or y in sources) or not strength[x, y]:
+            continue
+        others = [z for z in sources if z not in (x, y)]
+        weaker_leg = {z: min(strength[x, z], strength[y, z]) for z in others}
+        witnesses = [z for z in others if weaker_leg[z] > strength[x, y] + 5e-6]
+        found["relevance"].add((x, y))
+        if not any(weaker_leg[z] * (1 - tolerance) > strength[x, y] + 5e-6 for z in others):
+            found["aracne"].add((x, y))
+        if all(is_dependent(x, y, z) for z in (others if condition_on == "all" else witnesses)):
+            found["zero_one"].add((x, y))
+    return found

@@ -1,0 +1,135 @@
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+import slow
+from conftest import ROOT, pairs_of
+
+import entronet
+from entronet.dataset import Dataset
+from entronet.discretize import discretize
+from entronet.null.triplets import triplet_null
+from entronet.simulate import simulate
+
+AS_GIVEN = {"normalize": {"method": "none"}, "criteria": "relevance,aracne,zero_one"}
+
+
+def gaussian_triples(xy, xz, yz, samples, triples=1):
+    root = np.linalg.cholesky([[1, xy, xz], [xy, 1, yz], [xz, yz, 1]])
+    values = root @ np.random.default_rng(0).normal(size=(triples, 3, samples))
+    names = [f"{gene}{triple or ''}" for triple in range(triples) for gene in "XYZ"]
+    return pd.DataFrame(values.reshape(-1, samples), names)
+
+
+@pytest.mark.parametrize("estimator", ["ml", "shrink"])
+def test_the_thesis_example_has_two_edges_under_aracne_and_three_under_zero_one(estimator):
+    networks = entronet.infer(
+        gaussian_triples(0.2, -0.4, -0.8, 10_000), estimator=estimator
+    ).networks
+    assert pairs_of(networks["aracne"]) == {frozenset("XZ"), frozenset("YZ")}
+    assert len(networks["zero_one"]) == 3
+
+
+@pytest.mark.parametrize("correlation", [0.6, 0.9])
+def test_a_chain_has_two_edges_under_both(correlation):
+    frame = gaussian_triples(correlation**2, correlation, correlation, 10_000)
+    networks = entronet.infer(frame, **AS_GIVEN).networks
+    assert len(networks["relevance"]) == 3
+    for name in ("aracne", "zero_one"):
+        assert pairs_of(networks[name]) == {frozenset("XZ"), frozenset("YZ")}
+
+
+@pytest.mark.parametrize(("xy", "fewest", "most"), [(0.75**2, 0, 3), (0.35, 180, 200)])
+def test_zero_one_tells_triangles_from_chains(xy, fewest, most):
+    edges = entronet.infer(gaussian_triples(xy, 0.75, 0.75, 900, 200), **AS_GIVEN).networks[
+        "zero_one"
+    ]
+    kept = edges.source.str.startswith("X") & (edges.target == edges.source.str.replace("X", "Y"))
+    assert fewest <= kept.sum() <= most
+
+
+@pytest.mark.parametrize("condition_on", ["witnesses", "all"])
+@pytest.mark.parametrize("listed", [False, True])
+def test_networks_equal_a_loop_over_all_triplets(listed, condition_on):
+    genes, samples, tolerance = 70, 250, 0.1 * listed
+    rng = np.random.default_rng(5)
+    values = simulate(genes, samples, 5).levels + rng.normal(0, 0.5, (genes, 2)) @ rng.normal(
+        size=(2, samples)
+    )
+    values = rng.permutation(values)
+    sources = list(range(2, genes, 3)) if listed else list(range(genes))
+    names = [str(gene) for gene in range(genes)]
+    regulators = [names[source] for source in sources] if listed else None
+    settings = {"bins": 5, "dpi_tolerance": tolerance, "condition_on": condition_on}
+    found = entronet.infer(pd.DataFrame(values, names), regulators, **settings, **AS_GIVEN).networks
+
+    # The two thresholds are taken as given here, and checked in test_null.py and above.
+    mi = slow.mi_matrix(values, "shrink", 5)
+    strength = np.where(mi >= found["relevance"].mi.min() - 1e-6, mi, 0)
+    binned = discretize(Dataset(values, names, [], regulators=regulators), "equal_frequency", 5)
+    critical = triplet_null(binned, "shrink", 0, 2).critical[0]
+    codes = cache(lambda gene, bins: slow.equal_frequency(values[gene], bins))
+
+    def grid_place(with_z):
+        chance = ((with_z**2).sum(axis=0) / with_z.sum(axis=0)).sum() / samples
+        return round(np.sqrt((3 * chance - 1) / 2) * (len(critical) - 1))
+
+    def is_dependent(x, y, z):
+        strata = binned.witness_bins
+        counts = slow.table((codes(x, 3), codes(y, 3), codes(z, strata)), (3, 3, strata))
+        needed = critical[grid_place(counts.sum(axis=1)), grid_place(counts.sum(axis=0))]
+        return samples * slow.information(counts, "shrink") > needed
+
+    expected = slow.networks(strength, sources, is_dependent, tolerance, condition_on)
+    assert len({len(pairs) for pairs in expected.values()}) == 3
+    for name, network in found.items():
+        source, target = network.source.astype(int), network.target.astype(int)
+        assert sorted(map(tuple, np.sort([source, target], axis=0).T)) == sorted(expected[name])
+        assert set(source) <= set(sources)
+        np.testing.assert_allclose(network.mi, mi[source, target], atol=1e-5, rtol=0)
+        assert network.mi.is_monotonic_decreasing
+
+
+def test_only_a_regulator_is_a_witness():
+    frame = gaussian_triples(0.64, 0.8, 0.8, 1000)
+    for name, network in entronet.infer(frame, ["X"], condition_on="all").networks.items():
+        assert pairs_of(network) == {frozenset("XY"), frozenset("XZ")}, name
+    for name, network in entronet.infer(frame, ["X", "Z"]).networks.items():
+        assert pairs_of(network) == {frozenset("XZ"), frozenset("YZ")}, name
+
+
+def test_a_tie_keeps_its_edges():
+    gene = np.random.default_rng(6).normal(size=100)
+    networks = entronet.infer(pd.DataFrame([gene, -gene, gene**3]), **AS_GIVEN).networks
+    assert [len(network) for network in networks.values()] == [3, 3, 3]
+
+
+def test_the_example_recovers_its_known_network():
+    example = ROOT / "example"
+    files = "simulated_series_matrix.txt.gz", "simulated_platform.txt", "regulators.txt"
+    networks = entronet.infer(entronet.read(*(example / name for name in files))).networks
+    truth = pairs_of(
+        pd.read_csv(example / "network.tsv", sep="\t").rename(columns={"regulator": "source"})
+    )
+    for found in map(pairs_of, networks.values()):
+        assert len(found & truth) > 0.7 * max(len(found), len(truth))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"regulators": ["nothing"]}, "No regulator.*'nothing'.*'X'"),
+        ({"regulators": []}, "No regulator.*no names"),
+        ({"estimater": "ml"}, "Did you mean 'entropy.estimator'"),
+        ({"method": "none"}, "normalize.method or discretize.method"),
+        ({"threads": 0}, "at least 1"),
+        ({"frame": pd.DataFrame({"a": [1, "x"]})}, r"'x' is not a number \(row '1', column 'a'\)"),
+        ({"frame": pd.DataFrame(np.eye(7))}, "7 samples"),
+        ({"frame": pd.DataFrame(np.ones((5, 9)))}, "Dropped 5 constant rows"),
+        ({"frame": pd.DataFrame()}, "0 by 0"),
+    ],
+)
+def test_infer_names_what_is_wrong(change, message):
+    with pytest.raises(entronet.InputError, match=message):
+        entronet.infer(**{"frame": gaussian_triples(0, 0, 0, 20)} | change)

@@ -1,0 +1,189 @@
+"""The command line and Snakemake, run as a user runs them."""
+
+import json
+import os
+import re
+import resource
+import shutil
+import sys
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ROOT, command, pairs_of
+
+import entronet
+from entronet.files import atomic
+from entronet.simulate import simulate
+from entronet.workflow.plan import CODE
+
+MATRIX = "my {odd} $file's.csv"
+MARKUP = "<script>alert(1)</script>"
+NETWORKS = ("aracne", "zero_one", "relevance")
+
+
+def run(folder, *changes, options=()):
+    """Run on the matrix, and return what was printed and how often each rule ran."""
+    logs = folder / ".snakemake" / "log"
+    shutil.rmtree(logs, ignore_errors=True)
+    changes = [f"--set={change}" for change in ("network.criteria=" + ",".join(NETWORKS), *changes)]
+    done = command("run", MATRIX, "--name", "test", *changes, *options, cwd=folder)
+    assert done.returncode == 0, done.stderr
+    rules = re.findall(r"^localrule ([a-z_]+?)(?:_\d+)?:", next(logs.iterdir()).read_text(), re.M)
+    return done.stdout, Counter(rule for rule in rules if rule != "all")
+
+
+def results(folder, pattern="*"):
+    return {path.name: path.read_bytes() for path in (folder / "results/test").glob(pattern)}
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    simulation = simulate(130, 120, 3)
+    genes = [MARKUP, *simulation.genes[1:]]
+    pd.DataFrame(simulation.levels, genes).add_prefix("s").to_csv(folder / MATRIX)
+    return folder, run(folder)[0]
+
+
+@pytest.fixture
+def project(first_run, tmp_path):
+    """A finished project that was moved, which also leaves the cache valid."""
+    shutil.copytree(first_run[0], tmp_path / "my project")
+    return tmp_path / "my project"
+
+
+def test_the_command_gives_what_infer_gives(first_run):
+    folder, printed = first_run
+    expected = entronet.infer(entronet.read(folder / MATRIX), criteria=NETWORKS)
+    for name, network in expected.networks.items():
+        types = {"mi": np.float32, "q": np.float32}
+        found = pd.read_csv(folder / f"results/test/{name}.tsv", sep="\t", dtype=types)
+        pd.testing.assert_frame_equal(found, network, check_exact=True)
+        assert f"network: {len(network):,} edges" in printed
+    found = entronet.read(folder / "results/test/expression.tsv.gz").expression
+    pd.testing.assert_frame_equal(found, expected.expression, check_exact=True)
+    assert printed.endswith("Report: results/test/report.html\n")
+
+
+def test_only_what_a_change_touches_runs_again(project):
+    run(project)
+    before = results(project)
+    printed, rules = run(project)
+    assert not rules
+    assert "up to date" in printed
+
+    _, rules = run(project, f"report.title={MARKUP}")
+    assert rules == {"report": 1, "publish": 1}
+    page = (project / "results/test/report.html").read_text()
+    assert "<h1>&lt;script&gt;" in page
+    assert "<script" not in page
+
+    _, rules = run(project, "network.dpi_tolerance=0.2")
+    assert rules == {"triplets": 1, "network": 1, "report": 1, "publish": 1}
+    assert len(results(project)["aracne.tsv"]) > len(before["aracne.tsv"])
+
+    (project / MATRIX).touch()
+    assert run(project, "chunks=2")[1] == {"publish": 1}
+    assert results(project) == before
+
+
+def test_chunks_and_threads_change_no_byte(first_run, tmp_path):
+    shutil.copy(first_run[0] / MATRIX, tmp_path)
+    _, rules = run(tmp_path, "chunks=4", options=["--cores", 1])  # one more than there are tiles
+    assert (rules["pairs"], rules["triplets"]) == (4, 12)
+    assert results(tmp_path, "*.tsv*") == results(first_run[0], "*.tsv*")
+
+
+def test_results_hold_one_run_and_the_users_own_files(project):
+    (project / "results/test/notes.txt").write_text("mine")
+    run(project, "network.criteria=aracne")
+    (project / "results/test/aracne.tsv").unlink()
+    assert run(project, "network.criteria=aracne")[1] == {"publish": 1}
+    kept = {"aracne.tsv", "expression.tsv.gz", "report.html", "provenance.json", "notes.txt"}
+    assert set(results(project, "[!.]*")) == kept
+
+
+def test_a_changed_file_is_read_again_and_its_fault_spoils_nothing(project):
+    before, path = results(project), project / MATRIX
+    then = path.stat()
+    path.write_text(re.sub(r"\nTF2,.", "\nTF2,x", path.read_text()))
+    os.utime(path, ns=(then.st_atime_ns, then.st_mtime_ns))
+    done = command("run", MATRIX, "--name", "test", cwd=project)
+    assert done.returncode == 1
+    assert re.fullmatch(
+        r"Error: .*line 3: 'x.*' is not a number \(row 'TF2', column 's0'\).*\n", done.stderr
+    )
+    assert results(project) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent.tsv"], "source file .*absent.tsv does not exist"),
+        ([MATRIX, "--annotation", "absent"], "annotation file .*absent does not exist"),
+        ([MATRIX, "--set", "network.fdrr=0.1"], "Did you mean 'network.fdr'"),
+        ([MATRIX, "--set", "fdr"], "NAME=VALUE"),
+        ([MATRIX, "--regulators", "list.txt"], "No regulator is among the genes.*'MYC'.*'TF2'"),
+        ([], "There is no dataset"),
+    ],
+)
+def test_a_fault_is_one_line_before_any_long_work(first_run, tmp_path, arguments, message):
+    shutil.copy(first_run[0] / MATRIX, tmp_path)
+    (tmp_path / "list.txt").write_text("MYC\n")
+    done = command("run", *arguments, cwd=tmp_path)
+    assert done.returncode == 1
+    assert re.fullmatch(f"Error: .*{message}.*\n", done.stderr)
+    assert not (tmp_path / "cache/pairs").exists()
+
+
+def test_plain_snakemake_runs_several_datasets(project):
+    noise = np.random.default_rng(0).normal(size=(30, 12))
+    pd.DataFrame(noise).add_prefix("s").to_csv(project / "noise.csv")
+    datasets = {"copy": {"source": MATRIX}, "noise": {"source": "noise.csv"}}
+    (project / "config").mkdir()
+    (project / "config/config.yaml").write_text(json.dumps({"datasets": datasets}))
+    done = command("--cores", 2, "-s", ROOT / "Snakefile", cwd=project, module="snakemake")
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.count("localrule pairs:") == 1
+    assert (project / "results/copy/aracne.tsv").read_bytes() == results(project)["aracne.tsv"]
+    assert (project / "results/noise/aracne.tsv").read_text() == "source\ttarget\tmi\tq\n"
+    assert "the networks are empty" in (project / "results/noise/report.html").read_text()
+
+
+def test_every_module_is_in_a_cache_key_or_cannot_change_a_result():
+    package = ROOT / "src/entronet"
+    keyed = {package / part for parts in CODE.values() for part in parts.split()}
+    modules = {path for path in package.rglob("*.py") if not {path, path.parent} & keyed}
+    front = {"__init__", "__main__", "api", "cli", "config", "launch", "plan", "rules"}
+    assert {path.stem for path in modules if path.parent.name != "simulate"} == front
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (tmp_path / "file").write_text("old")
+
+    def write_half():
+        with atomic(tmp_path / "file") as temporary:
+            temporary.write_text("half")
+            raise OSError("disk full")
+
+    with pytest.raises(OSError, match="disk full"):
+        write_half()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_gse994(data, tmp_path):
+    series, platform = data / "geo/GSE994_series_matrix.txt.gz", data / "geo/GPL96.txt.gz"
+    criteria = "network.criteria=" + ",".join(NETWORKS)
+    done = command("run", series, "--annotation", platform, "--set", criteria, cwd=tmp_path)
+    assert "GSE994: 12,632 genes, 75 samples" in done.stdout, done.stderr
+    aracne, zero_one, relevance = (
+        pairs_of(pd.read_csv(tmp_path / f"results/GSE994/{name}.tsv", sep="\t"))
+        for name in NETWORKS
+    )
+    assert set() < aracne < zero_one < relevance
+    for pair in (("DDX3Y", "EIF1AY"), ("DDX3Y", "XIST"), ("EIF1AY", "XIST")):
+        assert frozenset(pair) in relevance
+    unit = 1 if sys.platform == "darwin" else 1024
+    assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit < 2 * 2**30
