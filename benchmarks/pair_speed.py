@@ -3,6 +3,7 @@
     python benchmarks/pair_speed.py [SAMPLES,BINS ...]
 
 entronet's time includes binning and building the square matrix. The loop is handed its bins.
+It is also timed with the counting alone, which bounds what faster logarithms could gain it.
 """
 
 import math
@@ -22,7 +23,7 @@ from entronet.arrays import Codes, Floats
 GENES, REPEATS = 3000, 3
 
 
-def histogram_loop(codes: Codes, bins: int) -> Floats:
+def histogram_loop(codes: Codes, bins: int, estimate: bool) -> Floats:
     """Count each pair's table, shrink it, and take its information."""
     genes, n = codes.shape
     cells = bins * bins
@@ -34,6 +35,9 @@ def histogram_loop(codes: Codes, bins: int) -> Floats:
             counts[:] = 0
             for sample in range(n):
                 counts[np.uintp(codes[x, sample] * bins + codes[y, sample])] += 1
+            if not estimate:
+                result[x, y] = counts[0]
+                continue
             squares = 0.0
             for cell in range(cells):
                 squares += (counts[cell] / n) ** 2
@@ -64,7 +68,8 @@ def best_time(work: Callable[[], object]) -> float:
 def main() -> None:
     popcount = get_host_cpu_features().get("avx512vpopcntdq", False)
     print(f"CPU: {get_host_cpu_name()}, {'with' if popcount else 'without'} AVX-512 popcount\n")
-    print("| Samples | Bins | Loop, ns a pair | entronet | Ratio |\n" + "| --- " * 5 + "|")
+    print("| Samples | Bins | entronet, ns a pair | Times the loop | Times its counting alone |")
+    print("| --- " * 5 + "|")
     loop = numba.njit(fastmath=True, error_model="numpy")(histogram_loop)
     for size in sys.argv[1:] or ["500,8"]:
         samples, bins = map(int, size.split(","))
@@ -72,12 +77,13 @@ def main() -> None:
         values = rng.normal(size=(GENES, samples))
         values += rng.normal(size=(GENES, 1)) * rng.normal(size=samples)
         codes = (values.argsort().argsort() * bins // samples).astype(np.uint8)
-        plain = partial(loop, codes, bins)
+        plain = partial(loop, codes, bins, True)
         ours = partial(entronet.mi_matrix, pd.DataFrame(values), "shrink", bins, threads=1)
         if np.abs(np.tril(ours(), -1) - plain()).max() > 1e-5:  # also compiles both
             sys.exit("The two disagree.")
-        slow, fast = (best_time(work) / math.comb(GENES, 2) * 1e9 for work in (plain, ours))
-        print(f"| {samples:,} | {bins} | {slow:,.0f} | {fast:,.0f} | {slow / fast:.1f} |")
+        fast, slow, counting = map(best_time, (ours, plain, partial(loop, codes, bins, False)))
+        each = fast / math.comb(GENES, 2) * 1e9
+        print(f"| {samples:,} | {bins} | {each:,.0f} | {slow / fast:.1f} | {counting / fast:.1f} |")
 
 
 if __name__ == "__main__":

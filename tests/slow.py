@@ -50,7 +50,7 @@ def mi_matrix(values, estimator, bins):
 
 
 def networks(strength, sources, is_dependent, tolerance, condition_on):
-    """Each criterion's pairs, by a loop over all triplets. `strength` is 0 where not significant."""
+    """Each criterion's pairs, by a loop over all triplets. `strength` is 0 if not significant."""
     found = {"relevance": set(), "aracne": set(), "zero_one": set()}
     for x, y in combinations(range(len(strength)), 2):
         if not (x in sources or y in sources) or not strength[x, y]:

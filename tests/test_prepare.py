@@ -77,3 +77,10 @@ def test_regulators_match_in_another_case_only_where_one_gene_fits():
     prepared = prepare(given, "none")
     assert prepared.regulators == ["Myc", "TP53"]
     assert "1 name matched none: 'Ab'" in actions(prepared)
+
+
+def test_a_spreadsheets_total_is_no_gene():
+    values = np.random.default_rng(4).normal(size=(3, 8))
+    prepared = prepare(dataset(values, ["A", "B", "Total"]), "none")
+    assert prepared.features == ["A", "B"]
+    assert "Dropped the last row, 'Total'" in actions(prepared)

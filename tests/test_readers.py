@@ -67,6 +67,7 @@ FAULTS = {
     r"line 3: 'high' is not a number \(row '007', column 'b'\)": CLEAN.replace("\tNA", "\thigh"),
     "line 4: '-Inf' is not a number": CLEAN.replace("\t8", "\t-Inf"),
     "'1,234' is not a number.*thousands": "gene\ta\tb\nx\t1,234\t5\ny\t6\t7\n",
+    "the point in 1.234 could mark thousands": "gene;a;b\nx;1.234;567\ny;6;7\n",
     "line 3: 3 cells where other rows have 4": CLEAN.replace("\tNA", ""),
     "line 1: the header holds numbers": CLEAN.split("\n", 1)[1],
     "the header names 2 samples, but the rows have 3": CLEAN.replace("\tb", "\t"),
@@ -117,7 +118,8 @@ def test_a_damaged_file_gives_a_result_or_a_message(tmp_path_factory, edits, is_
         'NA\t5" end\tA\n007\tx\tB /// C\nTP53\n!platform_table_end\n',
         "My probes\nprobe,SYMBOL\nNA,A\n007,B///C\nTP53,---\n",
         "symbol;probe\nA;NA\nB;007\nC;007\n",
-        "ID\tgene_assignment\nNA\tNM_1 // A // a /// NM_2 // A // a\n007\t1 // B /// 2 // C\nTP53\t---\n",
+        "ID\tgene_assignment\nNA\tNM_1 // A // a /// NM_2 // A // a\n"
+        "007\t1 // B /// 2 // C\nTP53\t---\n",
     ],
 )
 def test_a_platform_table_gives_each_probes_genes(saved, platform):

@@ -115,7 +115,7 @@ def infer(
 
 
 def _settings(given: Mapping[str, Any]) -> Settings:
-    changes = {}
+    changes: dict[str, Any] = {}
     for name, value in given.items():
         if isinstance(value, Mapping):
             changes |= {f"{name}.{inner}": item for inner, item in value.items()}

@@ -1,5 +1,6 @@
 """The `entronet` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import io
 import json
 import sys
 from pathlib import Path
@@ -100,6 +101,10 @@ def simulate(
 
 def main() -> None:
     """Run a subcommand. Faults that the user can mend end it with a message and no traceback."""
+    if isinstance(
+        sys.stdout, io.TextIOWrapper
+    ):  # a gene's name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
     split = arguments.index("--") if "--" in arguments else len(arguments)
     try:

@@ -11,7 +11,7 @@ class InputError(ValueError):
 def a_few(names: Iterable[object]) -> str:
     """The first names of a list, short enough for one line of a message."""
     first = [repr(str(name)[:40]) for name in islice(names, 5)]
-    return ", ".join(first[:4]) + (", ..." if len(first) > 4 else "")
+    return (", ".join(first[:4]) or "no names") + (" and more" if len(first) > 4 else "")
 
 
 def counted(number: int, noun: str) -> str:

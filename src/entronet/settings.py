@@ -55,13 +55,15 @@ File = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)
 
 class Files(Section):
     source: File = Field(description="A GEO series matrix, or a table with genes in rows.")
-    annotation: File | None = Field(None, description="A platform table that names probes' genes.")
-    regulators: File | None = Field(None, description="A list of regulators, one a line.")
+    annotation: File | None = Field(
+        default=None, description="A platform table that names probes' genes."
+    )
+    regulators: File | None = Field(default=None, description="A list of regulators, one a line.")
 
 
 class Normalize(Section):
     method: Annotated[str, _one_of(("auto", "quantile", "none"))] = Field(
-        "auto",
+        default="auto",
         description="`quantile` takes log2 of values that are not yet logarithms and gives all "
         "samples one distribution. `auto` does the same, but leaves the distributions alone below "
         "1,000 rows. `none` leaves values as given.",
@@ -70,19 +72,21 @@ class Normalize(Section):
 
 class Discretize(Section):
     method: Annotated[str, _one_of(("equal_frequency", "equal_width"))] = Field(
-        "equal_frequency",
+        default="equal_frequency",
         description="`equal_frequency` is robust to outliers. `equal_width` keeps the extremes "
         "apart, which suits knock-out experiments.",
     )
     bins: Annotated[
         Annotated[int, Field(ge=2, le=64)] | None,
         BeforeValidator(lambda value: None if _word(value) == "auto" else value),
-    ] = Field(None, description="Bins a gene, 2 to 64. `auto` is the cube root of the samples.")
+    ] = Field(
+        default=None, description="Bins a gene, 2 to 64. `auto` is the cube root of the samples."
+    )
 
 
 class Entropy(Section):
     estimator: Annotated[str, _one_of(ESTIMATORS)] = Field(
-        "shrink",
+        default="shrink",
         description="; ".join(f"`{name}`: {title}" for name, title in ESTIMATORS.items()) + ".",
     )
 
@@ -93,31 +97,33 @@ class Network(Section):
         BeforeValidator(lambda v: v.replace(",", " ").split() if isinstance(v, str) else v),
         AfterValidator(lambda names: tuple(name for name in CRITERIA if name in names)),
     ] = Field(
-        ("zero_one", "aracne"),
+        default=("zero_one", "aracne"),
         min_length=1,
         description="The networks to write: any of `relevance`, `zero_one` and `aracne`.",
     )
     fdr: float = Field(
-        0.05,
+        default=0.05,
         ge=1e-6,
         lt=1,
         description="The false discovery rate among significant pairs, from 0.000001 to below 1.",
     )
     dpi_tolerance: float = Field(
-        0.0,
+        default=0.0,
         ge=0,
         lt=1,
         description="ARACNE spares an edge that is within this share of its witness's weaker link.",
     )
     condition_on: Annotated[str, _one_of(("witnesses", "all"))] = Field(
-        "witnesses",
+        default="witnesses",
         description="What 0-1 tests an edge against: its `witnesses`, or `all` genes (all "
         "regulators, with a list), which is slower and removes many true edges.",
     )
 
 
 class Ranking(Section):
-    enabled: bool = Field(False, description="This version ranks no pairs: it must be `false`.")
+    enabled: bool = Field(
+        default=False, description="This version ranks no pairs: it must be `false`."
+    )
 
     @field_validator("enabled")
     @classmethod
@@ -128,11 +134,13 @@ class Ranking(Section):
 
 
 class Report(Section):
-    title: str = Field("", description="The report's heading. Empty: the dataset's own title.")
+    title: str = Field(
+        default="", description="The report's heading. Empty: the dataset's own title."
+    )
 
 
 class Settings(Section):
-    datasets: dict[str, Files] = Field({}, description="Datasets by name.")
+    datasets: dict[str, Files] = Field(default={}, description="Datasets by name.")
     normalize: Normalize = Normalize()
     discretize: Discretize = Discretize()
     entropy: Entropy = Entropy()
@@ -140,13 +148,15 @@ class Settings(Section):
     ranking: Ranking = Ranking()
     report: Report = Report()
     chunks: int = Field(
-        1,
+        default=1,
         ge=1,
         le=1000,
         description="Jobs for the pairs, and for each network's triplets, up to 1,000. One job "
         "uses all cores of a machine. Results do not depend on it.",
     )
-    seed: int = Field(0, ge=0, description="Seeds the shuffles and simulations behind the nulls.")
+    seed: int = Field(
+        default=0, ge=0, description="Seeds the shuffles and simulations behind the nulls."
+    )
 
     @field_validator("datasets")
     @classmethod
@@ -158,14 +168,18 @@ class Settings(Section):
 
     def for_criterion(self, name: str) -> dict[str, Any]:
         """The settings on which one criterion depends."""
-        zero_one = {"estimator": self.entropy.estimator, "condition_on": self.network.condition_on}
-        aracne = {"dpi_tolerance": self.network.dpi_tolerance}
-        return {"relevance": {}, "zero_one": zero_one, "aracne": aracne}[name]
+        network, estimator = self.network, self.entropy.estimator
+        table: dict[str, dict[str, Any]] = {
+            "relevance": {},
+            "zero_one": {"estimator": estimator, "condition_on": network.condition_on},
+            "aracne": {"dpi_tolerance": network.dpi_tolerance},
+        }
+        return table[name]
 
 
 def fields(model: type[BaseModel] = Settings, prefix: str = "") -> dict[str, FieldInfo]:
     """The settings by dotted name."""
-    found = {}
+    found: dict[str, FieldInfo] = {}
     for name, field in model.model_fields.items():
         if isinstance(field.default, Section):
             found |= fields(type(field.default), f"{name}.")

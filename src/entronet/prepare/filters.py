@@ -9,6 +9,14 @@ from entronet.errors import InputError, a_few, counted
 MIN_SAMPLES = 8
 
 
+def drop_total(dataset: Dataset) -> Dataset:
+    """Drop the line that a spreadsheet adds below a table, which would be linked to every gene."""
+    last = dataset.features[-1]
+    if last.lower().rstrip(":s") not in ("total", "grand total", "sum", "mean", "average"):
+        return dataset
+    return dataset.keeping(np.arange(len(dataset.features) - 1), f"Dropped the last row, {last!r}.")
+
+
 def drop_empty_samples(dataset: Dataset) -> Dataset:
     """Drop samples with no value, and check how many are left."""
     empty = np.isnan(dataset.values).all(axis=0)

@@ -46,7 +46,7 @@ def match_regulators(dataset: Dataset) -> Dataset:
     found = sorted({gene for gene in matches.values() if gene})
     if not found:
         raise InputError(
-            f"No regulator is among the genes. The list has {a_few(matches) or 'no names'}; "
+            f"No regulator is among the genes. The list has {a_few(matches)}; "
             f"the matrix has {a_few(dataset.features)}."
         )
     action = f"Found {counted(len(found), 'regulator')} among the genes."

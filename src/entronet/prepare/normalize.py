@@ -34,7 +34,7 @@ def _logarithms(dataset: Dataset) -> Dataset:
     reason = f"as values up to {high:,.0f} are on a linear scale"
     if low > 0:
         return dataset.after(f"Took log2, {reason}.", values=np.log2(values))
-    raised = f" {counted(np.sum(present < 0), 'negative value')} became 0." if low < 0 else ""
+    raised = f" {counted(int(np.sum(present < 0)), 'negative value')} became 0." if low < 0 else ""
     logarithms = np.log2(np.maximum(values, 0) + 1)
     return dataset.after(f"Took log2(x + 1), {reason}.{raised}", values=logarithms)
 

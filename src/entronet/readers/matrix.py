@@ -15,6 +15,8 @@ from entronet.readers.text import Line, cells, check_names, find_separator, usua
 
 MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "Null", "NULL"]
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+THOUSANDS = r"^-?[1-9]\d{0,2}([.,]\d{3})+$"
+PLAIN_NUMBERS = "Save the numbers with a decimal point and no thousands separator."
 
 
 def read_matrix(lines: list[Line], path: Path) -> Dataset:
@@ -30,7 +32,7 @@ def read_matrix(lines: list[Line], path: Path) -> Dataset:
     features, columns = _split(body, separator, width, path)
     samples = _sample_names(header, columns, f"{path}, line {lines[at].number}")
     check_names(features + samples, path)
-    columns = _with_decimal_points(columns[: len(samples)], separator)
+    columns = _with_decimal_points(columns[: len(samples)], separator, path)
     values = np.empty((len(body), len(samples)), order="F")
     for place, column in enumerate(columns):
         try:
@@ -101,14 +103,20 @@ def _sample_names(header: list[str], columns: list[pa.Array], place: str) -> lis
     return names
 
 
-def _with_decimal_points(columns: list[pa.Array], separator: str) -> list[pa.Array]:
-    """Turn decimal commas into points, unless they could as well be marking thousands."""
+def _with_decimal_points(columns: list[pa.Array], separator: str, path: Path) -> list[pa.Array]:
+    """Turn decimal commas into points. A mark that could be for thousands is never guessed at."""
+    some = pa.chunked_array([chunk for column in columns[:20] for chunk in column.chunks])
 
-    def anywhere(pattern: str) -> bool:
-        return any(pc.any(pc.match_substring_regex(c, pattern)).as_py() for c in columns)
+    def holding(pattern: str) -> pa.Array:
+        return some.filter(pc.match_substring_regex(some, pattern))
 
-    not_thousands = r"^-?(0|\d{4,})?,|,(\d{0,2}|\d{4,})([eE].*)?$"
-    if not anywhere(r"\.") and anywhere("," if separator == ";" else not_thousands):
+    def may_be_thousands(marked: pa.Array) -> bool:
+        return bool(pc.all(pc.match_substring_regex(marked, THOUSANDS)).as_py())
+
+    points, commas = holding(r"\."), holding(",")
+    if may_be_thousands(points) and len(holding(r"^\d{3}$")):
+        raise InputError(f"{path}: the point in {points[0]} could mark thousands. {PLAIN_NUMBERS}")
+    if len(commas) and not len(points) and (separator == ";" or not may_be_thousands(commas)):
         return [pc.replace_substring(column, ",", ".") for column in columns]
     return columns
 
@@ -130,7 +138,7 @@ def _not_a_number(
     )
     advice = "Remove the column if it is no sample; write NA for a missing value."
     if re.fullmatch(r"-?[\d.,' \xa0\u202f]+", cell):
-        advice = "Save the numbers with a decimal point and no thousands separator."
+        advice = PLAIN_NUMBERS
     return InputError(
         f"{path}, line {body[row].number}: {cell[:40]!r} is not a number "
         f"(row {features[row]!r}, column {sample!r}). {advice}"

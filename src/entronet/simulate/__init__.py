@@ -1,5 +1,6 @@
 """Steady-state expression from a known regulatory network."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,7 +24,7 @@ def _hill(level: Floats, midpoint: float, steepness: float) -> Floats:
     return np.asarray(1 / (1 + np.exp(-steepness * (level - midpoint))))
 
 
-RESPONSES = {
+RESPONSES: dict[str, Callable[[Floats, float, float], Floats]] = {
     "activation": _hill,
     "repression": lambda level, midpoint, steepness: 1 - _hill(level, midpoint, steepness),
     # Highest at middling levels, so that correlation hardly sees it.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -72,10 +72,10 @@ def zero_one(binned: Binned, null: TripletNull, estimator: str, condition_on: st
 
 
 def criterion(name: str, binned: Binned, null: TripletNull | None, **settings: Any) -> Criterion:
-    """A criterion by name, given the settings of `Settings.for_criterion`."""
+    """A criterion by name, with the settings of `Settings.for_criterion`. 0-1 needs the null."""
     table: dict[str, Callable[..., Criterion]] = {
         "relevance": relevance,
         "aracne": aracne,
-        "zero_one": partial(zero_one, binned, null),
+        "zero_one": partial(zero_one, binned, cast(TripletNull, null)),
     }
     return table[name](**settings)

@@ -38,7 +38,7 @@ def map_blocks(paths: Sequence[Path], shapes: Integers) -> list[Floats]:
     """The blocks in all chunks' files, which are read from disk only where they are used."""
     blocks: list[Floats] = []
     for path in paths:
-        values = np.memmap(path, np.float32, "r") if path.stat().st_size else np.empty(0)
+        values: Floats = np.memmap(path, np.float32, "r") if path.stat().st_size else np.empty(0)
         while len(values):
             rows, columns = shapes[len(blocks)]
             blocks.append(values[: rows * columns].reshape(rows, columns))

@@ -1,0 +1,14 @@
+# One environment for the whole pipeline:  conda env create -f envs/entronet.yaml
+name: entronet
+channels:
+  - conda-forge
+dependencies:
+  - python >=3.11
+  - matplotlib-base
+  - numba
+  - pandas
+  - pyarrow
+  - pip
+  # Snakemake is not on conda-forge. pip brings it, with this checkout of entronet.
+  - pip:
+      - ..
