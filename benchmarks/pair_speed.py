@@ -8,19 +8,18 @@ It is also timed with the counting alone, which bounds what faster logarithms co
 
 import math
 import sys
-from collections.abc import Callable
 from functools import partial
-from time import perf_counter
 
 import numba
 import numpy as np
 import pandas as pd
 from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+from timing import best_time
 
 import entronet
 from entronet.arrays import Codes, Floats
 
-GENES, REPEATS = 3000, 3
+GENES = 3000
 
 
 def histogram_loop(codes: Codes, bins: int, estimate: bool) -> Floats:
@@ -54,15 +53,6 @@ def histogram_loop(codes: Codes, bins: int, estimate: bool) -> Floats:
                 total -= rows[a] * math.log(rows[a]) + columns[a] * math.log(columns[a])
             result[x, y] = total
     return result
-
-
-def best_time(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(REPEATS):
-        start = perf_counter()
-        work()
-        times.append(perf_counter() - start)
-    return min(times)
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ dependencies:
   - numba
   - pandas
   - pyarrow
+  - scipy
   - pip
   # Snakemake is not on conda-forge. pip brings it, with this checkout of entronet.
   - pip:

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -31,3 +32,8 @@ def command(*arguments, cwd, module="entronet"):
 
 def pairs_of(network):
     return {frozenset(pair) for pair in zip(network.source, network.target, strict=True)}
+
+
+def expected(name):
+    """Cases whose values come from other implementations."""
+    return json.loads((ROOT / f"tests/expected/{name}.json").read_text())["cases"]

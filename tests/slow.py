@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy.special import entr
-from scipy.stats import rankdata
+from scipy.stats import nbinom, rankdata
 
 
 def equal_frequency(gene, bins):
@@ -64,3 +64,12 @@ def networks(strength, sources, is_dependent, tolerance, condition_on):
         if all(is_dependent(x, y, z) for z in (others if condition_on == "all" else witnesses)):
             found["zero_one"].add((x, y))
     return found
+
+
+def zero_inflated_likelihood(counts, q, alphas):
+    """The best log-likelihood over dispersions, given the share of structural zeros."""
+    mu, alphas = counts.mean() / (1 - q), np.maximum(alphas, 1e-9)[:, None]
+    values, cells = np.unique(counts, return_counts=True)
+    with np.errstate(divide="ignore"):
+        drawn = np.log(1 - q) + nbinom.logpmf(values, 1 / alphas, 1 / (1 + alphas * mu))
+        return (np.logaddexp(drawn, np.log(q * (values == 0))) @ cells).max()

@@ -98,7 +98,8 @@ def test_threads_do_not_change_a_bit():
     )
 
 
-@given(st.floats(2**-20, 7.5, width=32))
+@given(st.floats(-7.5, 7.5, width=32))
 def test_a_value_lies_within_its_step_of_the_grid(value):
-    step = grid.step_of(np.float32(value))
-    assert grid.LOWER_EDGES[step] <= value < grid.LOWER_EDGES[step + 1] <= 1.008 * value
+    low, high = grid.LOWER_EDGES[grid.step_of(np.float32(value)) :][:2]
+    assert low <= value <= high
+    assert high - low <= max(abs(value) / 128, 2**-19)

@@ -63,7 +63,8 @@ def test_quantile_normalisation_does_not_link_genes_through_their_zeros():
 def test_q_values_are_benjamini_and_hochbergs():
     rng = np.random.default_rng(4)
     counts = rng.poisson(0.05, (2, 2, grid.STEPS))
-    p_values = np.sort(rng.random(counts.shape) ** 3)[..., ::-1]
+    counts[..., grid.LOWER_EDGES <= 0] = 0
+    p_values = np.sort(rng.random(counts.shape) ** 6)[..., ::-1]
     found = threshold([grid.Histogram(counts)], PairNull(p_values, np.zeros((2, 2))), 0.05)
     expected = false_discovery_control(np.repeat(p_values, counts.ravel()))
     np.testing.assert_allclose(np.repeat(found.q_values, counts.ravel()), expected, rtol=5e-3)

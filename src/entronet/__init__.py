@@ -7,12 +7,43 @@ from entronet.errors import InputError
 
 if TYPE_CHECKING:
     from entronet.api import Inference, infer, mi_matrix
+    from entronet.information.counts import (
+        Estimate,
+        conditional_mutual_information,
+        entropy,
+        estimate,
+        mutual_information,
+    )
+    from entronet.information.observations import tabulate
+    from entronet.information.partitions import Convergence, convergence, partitioned_nsb
     from entronet.readers import read
 
-__all__ = ["Inference", "InputError", "infer", "mi_matrix", "read"]
+__all__ = [
+    "Convergence",
+    "Estimate",
+    "Inference",
+    "InputError",
+    "conditional_mutual_information",
+    "convergence",
+    "entropy",
+    "estimate",
+    "infer",
+    "mi_matrix",
+    "mutual_information",
+    "partitioned_nsb",
+    "read",
+    "tabulate",
+]
 
 # Imported on first use: every job of the workflow imports this file, and few need Numba or pandas.
-_HOMES = {"Inference": "api", "infer": "api", "mi_matrix": "api", "read": "readers"}
+_MODULES = {
+    "api": "Inference infer mi_matrix",
+    "information.counts": "Estimate conditional_mutual_information entropy estimate mutual_information",
+    "information.observations": "tabulate",
+    "information.partitions": "Convergence convergence partitioned_nsb",
+    "readers": "read",
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 
 def __getattr__(name: str) -> Any:

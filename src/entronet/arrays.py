@@ -1,5 +1,6 @@
 """Names for the array types that pass between stages."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ MISSING = 255
 
 Tables = NDArray[np.uint16]
 """Contingency tables, [batch, z, x, y, lane]. A pair's table has one z."""
+Information = Callable[[Tables], Floats]
+"""An estimate of I(X;Y|Z) for each table, [batch, lane]."""
 LANES = 64
 """Tables that are counted and estimated side by side, and so the genes in a tile."""
 MAX_SAMPLES = 65_535

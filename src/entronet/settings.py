@@ -87,7 +87,7 @@ class Discretize(Section):
 class Entropy(Section):
     estimator: Annotated[str, _one_of(ESTIMATORS)] = Field(
         default="shrink",
-        description="; ".join(f"`{name}`: {title}" for name, title in ESTIMATORS.items()) + ".",
+        description=f"One of `{'`, `'.join(ESTIMATORS)}`. See [Estimators](estimators.md).",
     )
 
 

@@ -16,7 +16,7 @@ class Threshold:
     """The relevance network, as a rule for each pair of margin classes."""
 
     cutoff: Floats  # [class, class]: the least significant information, or infinity
-    bias: Floats  # [class, class]: the null mean, over that of the least biased classes
+    bias: Floats  # [class, class]: the null mean, less the lowest one if that is positive
     q_values: Floats  # [class, class, step]
     observed: Integers  # pairs at or above each step
     expected: Floats  # the same if all genes were independent
@@ -30,11 +30,12 @@ def threshold(histograms: Iterable[grid.Histogram], null: PairNull, fdr: float) 
     ranks = np.bincount(place.ravel(), histogram.ravel()).cumsum()
     adjusted = np.where(ranks > 0, p_values * histogram.sum() / np.maximum(ranks, 1), 1)
     q_values = np.minimum.accumulate(adjusted[::-1])[::-1][place]
-    passes = q_values <= fdr
+    bias = (null.means - max(null.means.min(), 0)).astype(np.float32)
+    passes = (q_values <= fdr) & (bias[..., None] < grid.LOWER_EDGES)
     digit = 10 ** (np.floor(np.log10(q_values)) - 2)  # the null is good to three digits at most
     return Threshold(
         cutoff=np.where(passes, grid.LOWER_EDGES, np.float32(np.inf)).min(axis=2),
-        bias=(null.means - null.means.min()).astype(np.float32),
+        bias=bias,
         q_values=(np.rint(q_values / digit) * digit).astype(np.float32),
         observed=histogram.sum(axis=(0, 1))[::-1].cumsum()[::-1],
         expected=(histogram.sum(axis=2, keepdims=True) * null.p_values).sum(axis=(0, 1)),

@@ -1,25 +1,30 @@
-"""Estimators of information.
+"""Entropy estimators. This table is read by code that must not wait for Numba."""
 
-Each is a module whose `information(tables)` gives I(X;Y|Z) in nats, [batch, lane]. For the tables
-of pairs, which have one z, that is I(X;Y).
-"""
-
-from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from entronet.arrays import Floats, Tables
-
-Estimator = Callable[["Tables"], "Floats"]
+    from entronet.estimators.estimator import Estimator
 
 ESTIMATORS = {
-    "ml": "plug-in (maximum likelihood)",
-    "shrink": "James-Stein shrinkage",
+    "ml": ("dirichlet", "plug-in (maximum likelihood)"),
+    "miller_madow": ("miller_madow", "Miller-Madow"),
+    "jeffreys": ("dirichlet", "Jeffreys"),
+    "laplace": ("dirichlet", "Laplace"),
+    "schurmann_grassberger": ("dirichlet", "Schürmann-Grassberger"),
+    "minimax": ("dirichlet", "minimax"),
+    "chao_shen": ("chao_shen", "Chao-Shen"),
+    "shrink": ("shrink", "James-Stein shrinkage"),
+    "zipshrink": ("zero_inflated", "ZIPshrink"),
+    "zinbshrink": ("zero_inflated", "ZINBshrink"),
+    "nsb": ("nsb", "Nemenman-Shafee-Bialek (NSB)"),
 }
+"""Each estimator's module, where it stands under its name in capitals, and its name for people."""
 
 
-def load_estimator(name: str) -> Estimator:
-    """Import an estimator. The table above is read by code that must not wait for Numba."""
-    estimator: Estimator = import_module(f"{__name__}.{name}").information
+@cache
+def load_estimator(name: str) -> "Estimator":
+    module = import_module(f"{__name__}.{ESTIMATORS[name][0]}")
+    estimator: Estimator = getattr(module, name.upper())
     return estimator

@@ -13,8 +13,7 @@ from entronet.files import PACKAGE, code_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Sums are never reordered, so a table gives the same bits in any lane, batch or thread.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 
 # Numba does not notice an edit to a function called from another file, and its index has no lock
 # against machines that share a home folder. So each version of the code and CPU has a folder.
@@ -24,12 +23,21 @@ _CACHE = Path(numba.config.CACHE_DIR or user_cache_dir("entronet"), f"kernels-{_
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and cache on disk, leaving the program's own Numba settings alone."""
+    """Compile on first use and cache on disk."""
+    return _cached(function, _OPTIONS)
+
+
+def reordering_kernel(function: Function) -> Function:
+    """A kernel whose sums may be reordered to fill vectors. The order is fixed for one CPU."""
+    return _cached(function, _OPTIONS | {"fastmath": {"contract", "reassoc", "nnan", "nsz"}})
+
+
+def _cached(function: Function, options: dict[str, Any]) -> Function:
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, **options)(function))
     finally:
-        numba.config.CACHE_DIR = theirs
+        numba.config.CACHE_DIR = theirs  # the program may use Numba itself
 
 
 def inline(function: Function) -> Function:

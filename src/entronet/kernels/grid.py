@@ -1,7 +1,8 @@
 """The grid of information values on which histograms, nulls and thresholds meet.
 
 A step is the leading 16 bits of a float32, so there are 128 steps to each doubling and finding one
-takes no logarithm. Step 0 holds everything below 2^-20 nats.
+takes no logarithm. The middle step holds everything within 2^-20 nats of 0. Those below it mirror
+those above, for the estimators that can be negative.
 """
 
 from dataclasses import dataclass
@@ -11,11 +12,12 @@ import numpy as np
 
 from entronet.arrays import Integers
 
-STEPS = 23 * 128 + 1
+_SIDE = 23 * 128
 _OFFSET = (127 - 20) * 128 - 1
+STEPS = 2 * _SIDE + 1
 
-LOWER_EDGES = ((np.arange(STEPS, dtype=np.int32) + _OFFSET) << 16).view(np.float32)
-LOWER_EDGES[0] = 0
+_EDGES = ((np.arange(1, _SIDE + 2, dtype=np.int32) + _OFFSET) << 16).view(np.float32)
+LOWER_EDGES = np.concatenate([-_EDGES[::-1], _EDGES[:-1]])
 
 
 @dataclass(frozen=True)
@@ -27,5 +29,6 @@ class Histogram:
 
 def step_of(information: Any) -> Any:
     """The step of float32 information: of an array, or of one number inside a kernel."""
-    leading = np.float32(information).view(np.int32) >> 16
-    return np.minimum(np.maximum(leading - _OFFSET, 0), STEPS - 1)
+    bits = np.float32(information).view(np.int32)
+    size = np.minimum(np.maximum((bits >> 16 & 0x7FFF) - _OFFSET, 0), _SIDE)
+    return _SIDE + size * (bits >> 31 | 1)

@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from entronet.arrays import LANES, MISSING, Codes, Floats, Tables
-from entronet.estimators import Estimator
+from entronet.arrays import LANES, MISSING, Codes, Floats, Information, Tables
 from entronet.kernels import bitsets, nibbles
 
 MOST_BINS_FOR_BIT_SETS = 4
@@ -42,7 +41,7 @@ class Columns:
             count(some, tables)
             yield tables
 
-    def estimate(self, rows: Codes, information: Estimator, tiles: int | None = None) -> Floats:
+    def estimate(self, rows: Codes, information: Information, tiles: int | None = None) -> Floats:
         """The information of each row with each gene of the first `tiles` tiles."""
         by_tile = np.concatenate([information(t) for t in self.tables(rows, self.bins, tiles)])
         return by_tile.reshape(-1, len(rows), LANES).swapaxes(0, 1).reshape(len(rows), -1)

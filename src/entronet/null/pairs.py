@@ -10,9 +10,9 @@ from math import lgamma
 
 import numpy as np
 
-from entronet.arrays import LANES, Codes, Floats, Integers, Tables
+from entronet.arrays import LANES, Codes, Floats, Information, Integers, Tables
 from entronet.discretize import Binned
-from entronet.estimators import Estimator, load_estimator
+from entronet.estimators import load_estimator
 from entronet.kernels import grid
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.tables import Columns
@@ -57,7 +57,7 @@ def _shuffled(binned: Binned, number: int, size: int, rng: np.random.Generator) 
 
 
 def _null(
-    rows: Codes, columns: Codes, bins: int, information: Estimator, rng: np.random.Generator
+    rows: Codes, columns: Codes, bins: int, information: Information, rng: np.random.Generator
 ) -> tuple[Floats, float]:
     """The p-value of each step and the mean: from all shuffled pairs, then from the highest."""
     size, samples = rows.shape
@@ -82,7 +82,7 @@ def _fill_tail(
     level: int,
     tables: Tables,
     samples: int,
-    information: Estimator,
+    information: Information,
     rng: np.random.Generator,
 ) -> None:
     """Replace the p-values above `level`, starting from shuffled tables that reach it."""

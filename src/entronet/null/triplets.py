@@ -7,11 +7,11 @@ Gaussian copula, at strengths from none to total. Any two of them are independen
 
 import numpy as np
 
-from entronet.arrays import LANES, MISSING, Codes, Floats, Integers, Mask, Tables
+from entronet.arrays import LANES, MISSING, Codes, Floats, Information, Integers, Mask, Tables
 from entronet.discretize import END_BINS, Binned
 from entronet.discretize.margins import margin_classes
-from entronet.estimators import Estimator, load_estimator
-from entronet.estimators.joint import moments
+from entronet.estimators import load_estimator
+from entronet.kernels.mixture import moments
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.predictability import predictability
 from entronet.kernels.tables import Columns
@@ -63,7 +63,7 @@ def _followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Code
 
 
 def _critical(
-    ends: Codes, witness: Codes, strata: int, information: Estimator, threads: int
+    ends: Codes, witness: Codes, strata: int, information: Information, threads: int
 ) -> Floats:
     """Quantiles between groups of like predictability, interpolated on GRID."""
     each = np.arange(len(ends), dtype=np.int32)
@@ -83,7 +83,7 @@ def _critical(
             statistics.append(moments(tables)[0] * information(tables))
         by_group = np.concatenate(statistics).reshape(group + 1, -1, GROUP_SIZE, LANES)
         row = np.arange(GROUP_SIZE)
-        by_group[group, row // LANES, row, row % LANES] = 0  # a gene with itself
+        by_group[group, row // LANES, row, row % LANES] = by_group.min()  # a gene with itself
         return np.asarray(np.quantile(by_group.reshape(group + 1, -1), 1 - LEVEL, axis=1))
 
     nodes = np.empty((GROUPS, GROUPS))

@@ -34,7 +34,7 @@ def render(run: Run, name: str, settings: Mapping[str, Any], inputs: Mapping[str
         settings=settings,
         inputs=inputs,
         criteria=CRITERIA,
-        estimator=ESTIMATORS[settings["entropy"]["estimator"]],
+        estimator=ESTIMATORS[settings["entropy"]["estimator"]][1],
         networks={
             name: _highlights(network) for name, network in reversed([*run.networks.items()])
         },

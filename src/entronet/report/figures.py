@@ -29,7 +29,8 @@ def evidence(threshold: Threshold) -> bytes:
         cutoff = threshold.cutoff.min()
         axes.axvline(cutoff, color=ORANGE, label=f"Significant from {cutoff:.2g}")
     axes.set(yscale="log", ylim=(0.5, 2 * threshold.observed[0]))
-    axes.set_xlim(0, max(1.05 * LOWER_EDGES[reached][-1], 0.01))
+    lowest = LOWER_EDGES[threshold.observed == threshold.observed[0]][-1]
+    axes.set_xlim(min(lowest, 0), max(1.05 * LOWER_EDGES[reached][-1], 0.01))
     return _svg(figure)
 
 

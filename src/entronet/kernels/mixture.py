@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from entronet.arrays import LANES, Floats, Integers, Tables
-from entronet.estimators.logarithm import log
+from entronet.kernels.logarithm import log
 from entronet.kernels.compile import inline, kernel
 from entronet.kernels.vectors import convert, load, repeat, store
 

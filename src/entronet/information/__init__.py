@@ -1,0 +1,1 @@
+"""The estimators on their own: from counts or observations, to entropy and information."""
