@@ -66,7 +66,7 @@ def in_pairs() -> None:
     print("\n| Estimator | " + " | ".join(names) + " |\n" + "| --- " * 5 + "|")
     rng, times = np.random.default_rng(0), []
     for samples, bins, link in cases:
-        shared = rng.normal(0, link, (2000, 1)) * rng.normal(size=samples)
+        shared = rng.normal(0, link, (1200, 1)) * rng.normal(size=samples)
         frame = pd.DataFrame(shared + rng.normal(size=shared.shape))
         times.append(
             {e: best_time(partial(entronet.mi_matrix, frame, e, bins)) for e in ESTIMATORS}

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from entronet.arrays import Floats, Tables
 from entronet.estimators.profiles import Profiles, profile
 from entronet.kernels.compile import kernel
+from entronet.kernels.elementary import log
 from entronet.kernels.mixture import mixture_information, moments
 
 Intensity = Callable[[NDArray[Any], NDArray[Any], float], Floats]
@@ -86,14 +87,19 @@ def _mixture_entropy(
     weights: Floats,
     supports: Floats,
 ) -> Floats:
-    result = np.zeros(len(totals))
+    result, terms, flat = np.empty(len(totals)), np.empty(len(counts)), weights / supports
     for item in range(len(totals)):
-        flat, total = weights[item] / supports[item], 0.0
-        seen, empty = (1 - weights[item]) / totals[item], supports[item] - occupied[item]
-        if flat > 0 and empty > 0:
-            total -= empty * flat * np.log(flat)
-        for entry in range(starts[item], starts[item + 1]):
-            frequency = flat + seen * counts[entry]
-            total -= cells[entry] * frequency * np.log(frequency)
-        result[item] = max(total, 0.0)
+        seen = (1 - weights[item]) / totals[item]
+        for entry in range(np.uintp(starts[item]), np.uintp(starts[item + 1])):
+            terms[entry] = flat[item] + seen * counts[entry]
+    # Logarithms are taken in long loops of their own, where they fill vectors.
+    for entry in range(len(terms)):
+        terms[entry] *= cells[entry] * log(terms[entry])
+    for item in range(len(totals)):
+        result[item] = (supports[item] - occupied[item]) * flat[item] * log(flat[item])
+    for item in range(len(totals)):
+        total = result[item]
+        for entry in range(np.uintp(starts[item]), np.uintp(starts[item + 1])):
+            total += terms[entry]
+        result[item] = max(0.0, -total)
     return result

@@ -14,9 +14,13 @@ from entronet.arrays import MAX_SAMPLES, Floats, Integers
 from entronet.estimators.estimator import Estimator
 from entronet.estimators.nsb_terms import cell_terms, log_prior, total_terms
 from entronet.estimators.profiles import Profiles
-from entronet.kernels.compile import inline, reordering_kernel
+from entronet.kernels.compile import reordering_kernel
+from entronet.kernels.elementary import exp
+from entronet.kernels.vectors import load, store
 
 MOST_SHARED_CELLS = 4096
+WIDTH = 32
+"""Terms added at once. A count's terms at all nodes must be a multiple of it."""
 
 
 def moments(profiles: Profiles, *, with_sd: bool = False) -> Floats:
@@ -47,7 +51,8 @@ def _look_up(row: Callable[[int], Floats], values: Floats) -> tuple[Floats, Inte
 @lru_cache(32)
 def _shared(size: float, most: int, with_sd: bool) -> tuple[Callable[[int], Floats], ...]:
     """Terms by count and by total at Gauss-Legendre nodes in s = kappa / (kappa + scale)."""
-    reach = min(most, size) * max(1, most / 1024) ** 0.5
+    # The peak lies near min(n, K), but far above it for nearly even counts with n much above K.
+    reach = max(min(most, size) * max(1, most / 1024) ** 0.5, most / 32)
     points, weights = _legendre(16 * int(np.ceil(max(64, 6 * reach**0.5) / 16)) * (1 + with_sd))
     kappa = reach / 2 * (1 + points) / (1 - points)
     log_weights = np.log(weights / (1 - points**2)) + log_prior(kappa, size)
@@ -65,34 +70,22 @@ def _alone(profiles: Profiles, item: int, with_sd: bool) -> Floats:
     own, size = slice(*profiles.starts[item : item + 2]), profiles.size
     counts, cells = np.r_[0, profiles.counts[own]], profiles.cells[own]
     n, empty = profiles.totals[item : item + 1], size - profiles.occupied[item : item + 1]
-    t = np.arange(-32, np.log(size) + np.log(n[0] + 1) + 32, 0.4)
+    low, high = -32, np.log(size) + np.log(n[0] + 1) + 32
+    nodes = (high - low) / 0.4
     while True:
+        t = np.linspace(low, high, WIDTH * int(nodes / WIDTH + 1))
         kappa = np.exp(t)
         by_count = cell_terms(counts, kappa, size)
         by_total = total_terms(n, kappa, log_prior(kappa, size))
         log_weights = by_total[0, 0] + cells @ by_count[1:, 0]
         weights = np.exp(log_weights - log_weights.max())
-        if weights.sum() > 4 or t[1] - t[0] < 1e-9:
+        if weights.sum() > 8 or t[1] - t[0] < 1e-9:
             break
         kept = np.flatnonzero(weights > 1e-15)
         first, last = max(kept[0] - 1, 0), min(kept[-1] + 1, len(t) - 1)
-        t = np.linspace(t[first], t[last], max(64, 3 * (last - first)))
+        low, high, nodes = t[first], t[last], 3 * (last - first)
     rows, starts = np.arange(1, len(counts)), np.array([0, len(cells)])
     return _integrate(by_count, rows, cells, starts, empty, by_total, np.zeros(1, np.intp), with_sd)
-
-
-@inline
-def _exp(x: float) -> float:
-    """e^x for x <= 0, to 1e-10 of itself, in a form that LLVM can vectorise."""
-    x = max(x, -700.0)
-    power = np.floor(x * (1 / np.log(2)) + 0.5)
-    r = x - power * np.log(2)
-    series = 1 / 40320
-    for factorial in (5040, 720, 120, 24, 6, 2, 1, 1):
-        series = series * r + 1 / factorial
-    # Adding 2^52 leaves the biased exponent in the lowest bits.
-    bits = np.float64(power + (2.0**52 + 1023)).view(np.int64) << 52
-    return float(series * np.int64(bits).view(np.float64))
 
 
 @reordering_kernel
@@ -111,12 +104,11 @@ def _integrate(
     result, sums = np.zeros((2, len(empty))), np.empty((3 if with_sd else 2) * nodes)
     weights = np.empty(nodes)
     for item in range(len(empty)):
-        for at in range(len(sums)):
-            sums[at] = empty[item] * terms[0, at]
-        for entry in range(starts[item], starts[item + 1]):
-            row, times = count_rows[entry], cells[entry]
-            for at in range(len(sums)):
-                sums[at] += times * terms[row, at]
+        for at in range(0, len(sums), WIDTH):
+            some = load(terms, (0, at), WIDTH) * empty[item]
+            for entry in range(np.uintp(starts[item]), np.uintp(starts[item + 1])):
+                some += load(terms, (count_rows[entry], at), WIDTH) * cells[entry]
+            store(sums, (at,), some)
         own, first = by_total[total_rows[item]], sums[nodes : 2 * nodes]
         peak = -1e300
         for node in range(nodes):
@@ -124,7 +116,7 @@ def _integrate(
             peak = weights[node] if weights[node] > peak else peak
         total = mean = 0.0
         for node in range(nodes):
-            weights[node] = _exp(weights[node] - peak)
+            weights[node] = exp(weights[node] - peak)
             total += weights[node]
             mean += weights[node] * (own[2, node] - first[node] * own[1, node])
         result[0, item] = mean = mean / total

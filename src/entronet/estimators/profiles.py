@@ -7,9 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entronet.arrays import Floats, Integers
-from entronet.kernels.compile import inline, kernel
+from entronet.kernels.compile import kernel
+from entronet.kernels.vectors import load, repeat, store
 
 LARGEST_COUNT = 1e15
+WIDTH = 16
+WAYS = 4
+"""Tallies of each count. With one, every empty cell would wait for the one before to be added."""
 
 
 @dataclass(slots=True)
@@ -31,14 +35,14 @@ class Profiles:
 def profile(tables: NDArray[Any], size: float | None = None, *, merge: bool = True) -> Profiles:
     """The profiles of `tables[batch, cell, lane]`. With `merge`, equal ones are kept once."""
     room = tables.size // tables.shape[1]
-    entries, sums = np.empty((2, tables.size + 1)), np.empty((3, room))
+    (counts, cells), sums = np.empty((2, tables.size + 1)), np.empty((3, room))
     starts, of_table = np.empty(room + 1, np.intp), np.empty(room, np.intp)
-    found, whole, valid = _profile(tables, merge, entries, starts, sums, of_table)
+    found, whole, valid = _profile(tables, merge, counts, cells, starts, sums, of_table)
     stop = starts[found]
     return Profiles(
         float(size or tables.shape[1]),
-        entries[0, :stop],
-        entries[1, :stop],
+        counts[:stop],
+        cells[:stop],
         starts[: found + 1],
         sums[0, :found],
         sums[1, :found],
@@ -49,72 +53,80 @@ def profile(tables: NDArray[Any], size: float | None = None, *, merge: bool = Tr
     )
 
 
-@inline
-def _same(entries: Floats, first: int, stop: int, tally: Integers) -> bool:
-    same = True
-    for entry in range(first, stop):
-        same &= tally[np.uintp(entries[0, entry])] == entries[1, entry]
-    return same
-
-
 @kernel
 def _profile(
     tables: NDArray[Any],
     merge: bool,
-    entries: Floats,
+    counts: Floats,
+    cells: Floats,
     starts: Integers,
     sums: Floats,
     of_table: Integers,
 ) -> tuple[int, bool, bool]:
     batches, size, lanes = tables.shape
     # Whole counts below the limit are tallied. Each other one gets an entry of its own.
-    limit = np.uintp(min(max(256, tables.size // 8), 2**16))
-    tally, seen = np.zeros(limit, np.uint32), np.empty(min(size, 2**16) + 1, np.uint32)
+    limit = min(max(256, tables.size // 32), 2**16)
+    ways = np.zeros((WAYS, limit + WIDTH), np.uint32)
+    tally, nothing = np.empty(limit + WIDTH, np.uint32), repeat(np.uint32(0), WIDTH)
     slots = np.full(1 << int(np.log2(len(of_table)) + 2), -1, np.int32)
     found, stop, whole, valid = 0, 0, True, True
     starts[0] = 0
+    table = np.zeros(-(-size // WAYS) * WAYS, tables.dtype)
     for batch in range(batches):
         for lane in range(lanes):
-            first, distinct = stop, np.uintp(0)
             for cell in range(size):
-                count = tables[batch, cell, lane]
-                small = np.uintp(np.intp(count))
-                if small < limit and np.intp(small) == count:
-                    seen[distinct] = small
-                    distinct += np.uintp(tally[small] == 0)
-                    tally[small] += 1
-                else:
-                    entries[0, stop], entries[1, stop] = count, 1
-                    stop += 1
-                    whole &= np.floor(count) == count
-                    valid &= 0 <= count <= LARGEST_COUNT
-            can_merge, digest = merge and stop == first, 0
-            for small in seen[:distinct]:
-                entries[0, stop], entries[1, stop] = small, tally[small]
-                stop += small > 0
-                mixed = (np.intp(small) * 65_537 + np.intp(tally[small])) * 0x2545F4914F6CDD1D
-                digest += mixed ^ (mixed >> 29)
-            slot = (digest >> 20) & (len(slots) - 1)
-            twin = slots[slot] if can_merge else -1
-            if (
-                twin >= 0
-                and starts[twin + 1] - starts[twin] == stop - first
-                and _same(entries, starts[twin], starts[twin + 1], tally)
-            ):
+                table[cell] = tables[batch, cell, lane]
+            first, low, top, plain = stop, limit, 0, True
+            for cell in range(size):
+                small = np.int32(table[cell])
+                low, top = min(low, small), max(top, small)
+                plain &= small == table[cell]
+            n = squares = occupied = 0.0
+            if not plain or low < 0 or top >= limit:
+                low, top = 0, 0
+                for cell in range(size):
+                    count = table[cell]
+                    if not 0 <= count < limit or np.floor(count) != count:
+                        counts[stop], cells[stop], table[cell] = count, 1, 0
+                        stop += 1
+                        n, squares, occupied = n + count, squares + float(count) ** 2, occupied + 1
+                        whole &= np.floor(count) == count
+                        valid &= 0 <= count <= LARGEST_COUNT
+                    top = max(top, np.intp(table[cell]))
+            for cell in range(0, len(table), WAYS):
+                for way in range(WAYS):
+                    ways[way, np.uintp(table[cell + way])] += 1
+            for small in range(low, top + 1, WIDTH):
+                total = nothing
+                for way in range(WAYS):
+                    total += load(ways, (way, small), WIDTH)
+                    store(ways, (way, small), nothing)
+                store(tally, (small,), total)
+            held = mass = square = digest = 0
+            for small in range(max(low, 1), top + 1):
+                holding = np.intp(tally[np.uintp(small)])
+                counts[np.uintp(stop)], cells[np.uintp(stop)] = small, holding
+                stop += holding > 0
+                held += holding
+                mass += holding * small
+                square += holding * small * small
+                digest += held * held
+            n, squares, occupied = n + mass, squares + square, occupied + held
+            valid &= n > 0
+
+            slot = ((digest * 1021 + square) * 0x2545F4914F6CDD1D >> 36) & (len(slots) - 1)
+            twin, entry = slots[slot] if merge else -1, first
+            same = twin >= 0 and starts[twin + 1] - starts[twin] == stop - first
+            while same and entry < stop:
+                other = starts[twin] + entry - first
+                same = counts[other] == counts[entry] and cells[other] == cells[entry]
+                entry += 1
+            if same:
                 stop = first
             else:
-                n = squares = occupied = 0.0
-                for entry in range(first, stop):
-                    n += entries[1, entry] * entries[0, entry]
-                    squares += entries[1, entry] * entries[0, entry] ** 2
-                    occupied += entries[1, entry]
                 sums[0, found], sums[1, found], sums[2, found] = n, squares, occupied
-                valid &= n > 0
-                if can_merge:
-                    slots[slot] = found
-                twin, found = found, found + 1
+                slots[slot] = twin = found
+                found += 1
                 starts[found] = stop
             of_table[batch * lanes + lane] = twin
-            for small in seen[:distinct]:
-                tally[small] = 0
     return found, whole, valid

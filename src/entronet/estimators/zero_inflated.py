@@ -25,7 +25,7 @@ def _mean(ratio: float, alpha: float, mu: float) -> float:
         seen = 1 - np.exp(log_zero) if log_zero < -0.1 else -np.expm1(log_zero)
         step = (mu - ratio * seen) / (1 - ratio * (1 - seen) / (1 + alpha * mu))
         mu -= step
-        if step < 1e-6 * mu:  # what is left is the square of that
+        if abs(step) < 1e-5 * mu:  # what is left is the square of that
             break
     return mu
 
@@ -71,23 +71,31 @@ def _overdispersed_mean(
     for j in range(len(above) - 1, 0, -1):
         above[j - 1] += above[j]
     # The root is sought in the slope times (1 + alpha mu)^2, which is close to a straight line.
-    scale, low, high, high_slope, last = mu, 0.0, np.inf, 0.0, mu
+    scale = guess = high_mu = mu
+    low, high, high_slope = 0.0, np.inf, 0.0
     alpha, rose = 2 * slope / (n * mu), True
     for _ in range(200):
-        new = _mean(ratio, alpha, mu)
+        new = _mean(ratio, alpha, guess)
         here = _slope(counts, cells, above, n, alpha, new) * (1 + alpha * scale) ** 2
-        if (here > 0 and new <= least) or (high < np.inf and abs(new - last) < 1e-10 * new):
-            break
+        if here > 0 and new <= least:
+            return least
+        if here > 0 and high == np.inf:  # aim a little past where the line meets 0
+            ahead = (alpha - low) * here / (slope - here) if here < slope else np.inf
+            low, slope, mu, guess = alpha, here, new, new
+            alpha += min(1.2 * ahead, 2 * alpha) + 1e-3 * alpha
+            continue
         # Regula falsi, with Anderson and Bjorck's weights on an end that stays.
         if here > 0:
             high_slope *= max(1 - here / slope, 0.1) if rose else 1
             low, slope, mu = alpha, here, new
         else:
-            slope *= 1 if rose or high_slope == 0 else max(1 - here / high_slope, 0.1)
-            high, high_slope = alpha, here
-        rose, last = here > 0, new
-        alpha = 3 * low if high == np.inf else low + (high - low) * slope / (slope - high_slope)
-    return new
+            slope *= 1 if rose else max(1 - here / high_slope, 0.1)
+            high, high_slope, high_mu = alpha, here, new
+        rose, share = here > 0, slope / (slope - high_slope)
+        alpha, guess = low + share * (high - low), mu + share * (high_mu - mu)
+        if abs(guess - new) < 5e-8 * new:
+            break
+    return guess
 
 
 @kernel

@@ -17,7 +17,7 @@ from entronet.information.checks import as_counts, check, choose, nats_in
 Value = float | Floats
 """A float for one table, and an array for a batch."""
 
-BATCH_CELLS = 2**19
+BATCH_CELLS = 2**17
 UNBOUNDED = 1e100
 """A size that no sample with a coincidence can tell from infinity, in double precision."""
 MOST_CELLS = 1e250
@@ -166,8 +166,10 @@ def _profiles(
             f"The alphabet should be a whole number from the {listed:,} cells given to "
             f"{MOST_CELLS:g}, or infinite; it is {alphabet}."
         )
+    size = UNBOUNDED if unbounded else alphabet
     for some in _batches(counts.reshape(-1, listed, 1)):
-        profiles = profile(some, UNBOUNDED if unbounded else alphabet)
+        # A mixture costs less than finding that two tables have one profile.
+        profiles = profile(some, size, merge=estimator.intensity is None)
         if not profiles.valid or not profiles.whole:
             check(counts, 1, name, estimator)
         if unbounded and (profiles.totals == profiles.occupied).any():

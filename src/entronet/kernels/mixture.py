@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from entronet.arrays import LANES, Floats, Integers, Tables
-from entronet.kernels.logarithm import log
+from entronet.kernels.elementary import vector_log
 from entronet.kernels.compile import inline, kernel
 from entronet.kernels.vectors import convert, load, repeat, store
 
@@ -47,7 +47,7 @@ def _divergence(counts: Tables, first: int, cells: int, lane: int, flat: Any, se
         run = repeat(np.float32(0), WIDTH)
         for cell in range(start, min(start + RUN, first + cells)):
             ratio = convert(load(counts, (cell, lane), WIDTH), np.float32) * scale + flat
-            run += ratio * log(ratio)
+            run += ratio * vector_log(ratio)
         total += convert(run, np.float64)
     return total * (1 / cells)
 
