@@ -24,9 +24,10 @@ include: "rules/pairs.smk"
 include: "rules/triplets.smk"
 include: "rules/networks.smk"
 include: "rules/report.smk"
+include: "rules/study.smk"
 
 
 rule all:
     default_target: True
     input:
-        [rule.output for rule in workflow.rules if rule.name.startswith("publish_")],
+        wiring.results(workflow.rules),

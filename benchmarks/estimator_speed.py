@@ -51,7 +51,7 @@ def against_peer(name: str, peer: str, command: list[str]) -> None:
             np.savetxt(Path(folder, "tables"), tables[:CALLS], "%d")
             output = subprocess.check_output([*command, str(Path(folder, "tables"))])
         theirs, first = map(float, output.split())
-        if abs(entronet.entropy(tables[0], name) - first) > 1e-2:
+        if not np.isclose(entronet.entropy(tables[0], name), first, atol=1e-2):
             raise SystemExit(f"{peer} and {name} disagree.")
         batch = best_time(partial(entronet.entropy, tables, name)) / TABLES
         single = best_time(partial(one_by_one, tables[:CALLS], name)) / CALLS

@@ -2,12 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import slow
+from conftest import expected
 from hypothesis import given
 from hypothesis import strategies as st
 
 import entronet
 from entronet.arrays import LANES
-from entronet.estimators import load_estimator
+from entronet.estimators import ESTIMATORS, load_estimator
 from entronet.kernels import grid
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.tables import Columns
@@ -36,8 +37,8 @@ def test_mi_matrix_agrees_with_the_slow_version(genes, samples, bins, estimator)
     values = related_genes(genes, samples, 0)
     found = entronet.mi_matrix(pd.DataFrame(values), estimator, bins, threads=2).to_numpy()
     some = np.unique(np.r_[:genes:6, genes - 1])
-    expected = slow.mi_matrix(values[some], estimator, bins)
-    np.testing.assert_allclose(found[np.ix_(some, some)], expected, atol=1e-5, rtol=0)
+    wanted = slow.mi_matrix(values[some], estimator, bins)
+    np.testing.assert_allclose(found[np.ix_(some, some)], wanted, atol=1e-5, rtol=0)
     np.testing.assert_array_equal(found, found.T)
 
 
@@ -64,8 +65,8 @@ def test_no_counter_overflows_at_the_most_samples(use_bit_sets):
     tables = next(Columns(codes, 2, bit_sets=use_bit_sets).tables(codes, 2))
     assert tables[0, 0, :, :, 0].tolist() == [[65_535, 0], [0, 0]]
     assert tables[1, 0, :, :, 0].tolist() == [[65_235, 0], [300, 0]]
-    expected = slow.information(np.array([[65_235, 0], [0, 300]]), "shrink")
-    assert load_estimator("shrink")(tables)[1, 1] == pytest.approx(expected, abs=1e-5)
+    wanted = slow.information(np.array([[65_235, 0], [0, 300]]), "shrink")
+    assert load_estimator("shrink")(tables)[1, 1] == pytest.approx(wanted, abs=1e-5)
 
 
 @given(samples=st.integers(3, 300), strata=st.integers(1, 12), triplets=st.integers(1, 150))
@@ -78,17 +79,31 @@ def test_triplets_agree_with_the_slow_version(samples, strata, triplets):
     sets = bit_sets(ends.astype(np.uint8), 3), bit_sets(given.astype(np.uint8), strata)
     tables = count_triplets(*sets, xs, ys, zs)
     for at in {0, triplets // 2, triplets - 1}:
-        expected = slow.table((ends[xs[at]], ends[ys[at]], given[zs[at]]), (3, 3, strata))
+        wanted = slow.table((ends[xs[at]], ends[ys[at]], given[zs[at]]), (3, 3, strata))
         batch, lane = divmod(at, LANES)
-        np.testing.assert_array_equal(np.moveaxis(tables[batch, ..., lane], 0, -1), expected)
+        np.testing.assert_array_equal(np.moveaxis(tables[batch, ..., lane], 0, -1), wanted)
         for name in ("ml", "shrink"):
             found = load_estimator(name)(tables)[batch, lane]
-            assert found == pytest.approx(slow.information(expected, name), abs=1e-5)
+            assert found == pytest.approx(slow.information(wanted, name), abs=1e-5)
 
 
-def test_a_table_agrees_with_r_entropy():
-    tables = np.tile(np.array([[1, 2, 3], [6, 5, 4]], np.uint16)[None, None, ..., None], LANES)
-    assert load_estimator("ml")(tables)[0, 0] == pytest.approx(0.03450491806054455, abs=1e-6)
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_kernels_give_the_expected_information(name):
+    for case in expected("tables"):
+        tables = np.moveaxis(np.atleast_3d(np.array(case["table"], np.uint16)), 2, 0)
+        found = load_estimator(name)(np.tile(tables[None, ..., None], LANES).copy())
+        assert found == pytest.approx((case["separate"] | case["joint"])[name], abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_mi_matrix_is_the_information_of_each_pairs_table(name):
+    values = np.maximum(related_genes(70, 90, 2), -1)
+    values[0, 45:] = values[1, :45] = np.nan  # no sample has both
+    found = entronet.mi_matrix(pd.DataFrame(values), name, 5).to_numpy()
+    codes = [slow.equal_frequency(gene, 5) for gene in values]
+    tables = [slow.table((codes[69], other), (5, 5)) for other in codes]
+    assert found[69] == pytest.approx(entronet.mutual_information(tables, name), abs=1e-5)
+    assert found[0, 1] == pytest.approx(0, abs=1e-5)
 
 
 def test_threads_do_not_change_a_bit():

@@ -41,10 +41,11 @@ def test_a_chain_has_two_edges_under_both(correlation):
 
 
 @pytest.mark.parametrize(("xy", "fewest", "most"), [(0.75**2, 0, 3), (0.35, 180, 200)])
-def test_zero_one_tells_triangles_from_chains(xy, fewest, most):
-    edges = entronet.infer(gaussian_triples(xy, 0.75, 0.75, 900, 200), **AS_GIVEN).networks[
-        "zero_one"
-    ]
+@pytest.mark.parametrize("estimator", ["shrink", "nsb"])
+def test_zero_one_tells_triangles_from_chains(xy, fewest, most, estimator):
+    edges = entronet.infer(
+        gaussian_triples(xy, 0.75, 0.75, 900, 200), estimator=estimator, **AS_GIVEN
+    ).networks["zero_one"]
     kept = edges.source.str.startswith("X") & (edges.target == edges.source.str.replace("X", "Y"))
     assert fewest <= kept.sum() <= most
 

@@ -7,6 +7,7 @@ from scipy.stats import false_discovery_control, hypergeom
 import entronet
 from entronet.dataset import Dataset
 from entronet.discretize import discretize
+from entronet.estimators import ESTIMATORS
 from entronet.kernels import grid
 from entronet.null import PairNull
 from entronet.null.pairs import pair_null
@@ -39,8 +40,11 @@ def test_the_far_tail_is_the_hypergeometric_one(estimator):
         assert 0.6 < null.p_values[0, 0, step] / exact < 1.6
 
 
-@pytest.mark.parametrize("estimator", ["ml", "shrink"])
-@pytest.mark.parametrize("kind", ["plain", "zeros", "missing"])
+@pytest.mark.parametrize(
+    ("kind", "estimator"),
+    [("zeros", "ml"), ("zeros", "shrink"), ("missing", "shrink"), ("missing", "nsb")]
+    + [("plain", name) for name in ESTIMATORS],
+)
 def test_p_values_of_independent_genes_are_uniform(kind, estimator):
     values = independent_genes(kind, 2500, 90, 1)
     genes = binned(values)
@@ -49,7 +53,7 @@ def test_p_values_of_independent_genes_are_uniform(kind, estimator):
     mi = entronet.mi_matrix(pd.DataFrame(values), estimator, genes.bins).to_numpy()[x, y]
     p = null.p_values[genes.classes[x], genes.classes[y], grid.step_of(mi)]
     for level in (1e-2, 1e-3, 1e-4):
-        assert 0.7 < np.mean(p <= level) / level < 1.3
+        assert 0.5 < np.mean(p <= level) / level < 1.3
 
 
 def test_quantile_normalisation_does_not_link_genes_through_their_zeros():

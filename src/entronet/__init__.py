@@ -38,7 +38,8 @@ __all__ = [
 # Imported on first use: every job of the workflow imports this file, and few need Numba or pandas.
 _MODULES = {
     "api": "Inference infer mi_matrix",
-    "information.counts": "Estimate conditional_mutual_information entropy estimate mutual_information",
+    "information.counts": "Estimate entropy estimate mutual_information "
+    "conditional_mutual_information",
     "information.observations": "tabulate",
     "information.partitions": "Convergence convergence partitioned_nsb",
     "readers": "read",

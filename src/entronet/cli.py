@@ -4,11 +4,12 @@ import io
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from entronet.errors import InputError, counted
+from entronet.estimators import ESTIMATORS
 
 app = typer.Typer(
     help="Gene regulatory networks from expression data.",
@@ -21,6 +22,10 @@ DEFAULT_CONFIG = Path("config/config.yaml")
 
 def _option(help: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=help, show_default=False, **more)
+
+
+Out = Annotated[Path, _option("Where results/, cache/ and logs/ go. Default: here.")]
+Cores = Annotated[int | None, _option("Default: all.", min=1)]
 
 
 @app.command()
@@ -39,13 +44,12 @@ def run(
         list[str] | None,
         _option("Change a setting. May be repeated.", "--set", metavar="NAME=VALUE"),
     ] = None,
-    out: Annotated[Path, _option("Where results/, cache/ and logs/ go. Default: here.")] = Path(),
-    cores: Annotated[int | None, _option("Default: all.", min=1)] = None,
+    out: Out = Path(),
+    cores: Cores = None,
 ) -> None:
     """Infer networks and write a report. Options after -- go to Snakemake."""
     from entronet.config import dataset_name, parse_changes, read_config
     from entronet.settings import load_settings
-    from entronet.threads import available_cpus
     from entronet.workflow.launch import launch
     from entronet.workflow.plan import check_files
 
@@ -59,7 +63,7 @@ def run(
         given["datasets"] = {name or dataset_name(source): files}
     settings = load_settings(given, parse_changes(changes or []))
     check_files(settings)
-    jobs = launch(settings, out.absolute(), cores or available_cpus(), context.obj or [])
+    jobs = launch(settings, out, cores, context.obj or [])
     if jobs == 0:
         print("Everything was up to date.")
     if jobs is not None:
@@ -97,6 +101,61 @@ def simulate(
 
     for path in write_series(simulate(genes, samples, seed), out, seed):
         print(path)
+
+
+@app.command()
+def entropy(
+    file: Annotated[Path, typer.Argument(help="Counts in a line, or in one or more columns.")],
+    estimator: Annotated[
+        str, typer.Option(help=f"{', '.join(ESTIMATORS)}, dirichlet or coincidence.")
+    ] = "shrink",
+    unit: Annotated[str, typer.Option(help="nats or bits.")] = "nats",
+    alphabet: Annotated[
+        float | None, _option("The number of cells, if not all are listed. nsb takes inf.")
+    ] = None,
+    pseudocount: Annotated[float | None, _option("For the estimator dirichlet.")] = None,
+    mutual: Annotated[
+        bool, _option("Give the information between the table's rows and columns.", "--mutual")
+    ] = False,
+    observations: Annotated[
+        bool, _option("FILE has labels, with one observation a line.", "--observations")
+    ] = False,
+    header: Annotated[bool | None, _option("Whether the observations have a header.")] = None,
+    between: Annotated[
+        str, _option("Give the information between two columns of observations.", metavar="X,Y")
+    ] = "",
+    given: Annotated[str, _option("Columns to hold fixed.", metavar="Z,...")] = "",
+    form: Annotated[str | None, _option("Of information: joint or separate.")] = None,
+) -> None:
+    """Estimate entropy or information from a file of counts or of observations."""
+    from entronet.information import from_file
+
+    ends, fixed = ([name.strip() for name in text.split(",") if name] for text in (between, given))
+    if not (observations or ends or fixed or header is not None):
+        tables = from_file.counts_by_column(file, mutual)
+    elif mutual:
+        raise InputError("--mutual is for counts. For observations, use --between X,Y.")
+    else:
+        tables = from_file.counted_labels(file, header, ends, fixed)
+    choices = {"estimator": estimator, "unit": unit.lower(), "pseudocount": pseudocount}
+    rows = [from_file.figures(name, tables[name], form, alphabet, **choices) for name in tables]
+    print(from_file.as_text(rows))
+
+
+@app.command()
+def study(
+    context: typer.Context,
+    topic: Annotated[Literal["estimators"], typer.Argument(help="What to study.")],
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    out: Out = Path(),
+    cores: Cores = None,
+) -> None:
+    """Redo the experiments of the two papers, and write a page on which of their claims hold."""
+    from entronet.settings import Settings
+    from entronet.workflow.launch import launch
+
+    if launch(Settings(seed=seed), out, cores, context.obj or [], f"study_{topic}") is not None:
+        print(f"Report: {out / 'results' / 'studies' / topic / 'report.html'}")
 
 
 def main() -> None:

@@ -41,7 +41,7 @@ def write_network(network: Network, path: Path) -> None:
     _write(path, ["source", "target", "mi", "q"], rows())
 
 
-def _text(name: str) -> str:
+def as_cell(name: str) -> str:
     """A name as a cell that no spreadsheet runs as a formula and no reader splits."""
     if name.startswith(("=", "+", "-", "@")):
         name = "'" + name
@@ -49,12 +49,12 @@ def _text(name: str) -> str:
 
 
 def _texts(names: list[str]) -> pa.Array:
-    return pa.array(map(_text, names), pa.string())
+    return pa.array(map(as_cell, names), pa.string())
 
 
 def _write(path: Path, header: list[str], batches: Iterable[list[pa.Array]]) -> None:
     with atomic(path) as temporary, xopen(temporary, "wb", compresslevel=1, threads=0) as file:
-        file.write(("\t".join(map(_text, header)) + "\n").encode())
+        file.write(("\t".join(map(as_cell, header)) + "\n").encode())
         for columns in batches:
             cells = [column.cast(pa.string()).fill_null("NA") for column in columns]
             lines = pc.binary_join_element_wise(*cells, "\t")

@@ -1,4 +1,4 @@
-"""NSB's limit for an unbounded alphabet and few coincidences, which depends on their number alone."""
+"""NSB's limit for an unbounded alphabet and few coincidences. It needs only their number."""
 
 import numpy as np
 from scipy.special import digamma, zeta

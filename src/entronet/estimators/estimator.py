@@ -46,6 +46,9 @@ class Estimator:
                 result += sign * mixture_entropy(profiles, weights)
             else:
                 result += sign * self.entropy(profiles)[profiles.of_table]
+            if counts is tables:
+                any_counts = profiles.totals[profiles.of_table] > 0
+        result *= any_counts  # two genes may have no sample in common
         return (np.maximum(result, 0) if joint else result).reshape(batches, lanes)
 
     def __call__(self, tables: Tables) -> Floats:

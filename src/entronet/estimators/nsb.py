@@ -66,7 +66,7 @@ _legendre = lru_cache(None)(np.polynomial.legendre.leggauss)
 
 
 def _alone(profiles: Profiles, item: int, with_sd: bool) -> Floats:
-    """One profile by the trapezoid rule in ln kappa, on a grid refined until it resolves the peak."""
+    """One profile by the trapezoid rule in ln kappa, refined until it resolves the peak."""
     own, size = slice(*profiles.starts[item : item + 2]), profiles.size
     counts, cells = np.r_[0, profiles.counts[own]], profiles.cells[own]
     n, empty = profiles.totals[item : item + 1], size - profiles.occupied[item : item + 1]

@@ -19,7 +19,8 @@ def _log_rising(x: Floats, k: Floats) -> Floats:
 
     large, small = np.maximum(x, 30), np.minimum(x, 30)
     series = (large + k - 0.5) * np.log1p(k / large) - k + stirling(large + k) - stirling(large)
-    return np.where(x > 30, series, gammaln(small + k) - gammaln(small) - k * np.log(small))
+    direct: Floats = gammaln(small + k) - gammaln(small) - k * np.log(small)
+    return np.where(x > 30, series, direct)
 
 
 def log_prior(kappa: Floats, size: float) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entronet.arrays import Floats, Integers
-from entronet.kernels.compile import kernel
+from entronet.kernels.compile import inline, kernel
 from entronet.kernels.vectors import load, repeat, store
 
 LARGEST_COUNT = 1e15
@@ -53,6 +53,46 @@ def profile(tables: NDArray[Any], size: float | None = None, *, merge: bool = Tr
     )
 
 
+@inline
+def _range(table: NDArray[Any], limit: int) -> tuple[int, int, bool]:
+    """The lowest and highest count, and whether all are whole numbers from 0 to below `limit`."""
+    low, top, whole = np.int32(limit), np.int32(0), True
+    for cell in range(len(table)):
+        small = np.int32(table[cell])
+        low, top = min(low, small), max(top, small)
+        whole &= small == table[cell]
+    return int(low), int(top), bool(whole and low >= 0 and top < limit)
+
+
+@inline
+def _tally(table: NDArray[Any], low: int, top: int, ways: Integers, tally: Integers) -> None:
+    """Count the cells that hold each count from `low` to `top`. `ways` is left as zeros."""
+    even = len(table) - len(table) % WAYS
+    for cell in range(0, even, WAYS):
+        for way in range(WAYS):
+            ways[way, np.uintp(table[np.uintp(cell + way)])] += 1
+    for cell in range(even, len(table)):
+        ways[0, np.uintp(table[cell])] += 1
+    for count in range(low, top + 1, WIDTH):
+        total = nothing = repeat(np.uint32(0), WIDTH)
+        for way in range(WAYS):
+            total += load(ways, (way, count), WIDTH)
+            store(ways, (way, count), nothing)
+        store(tally, (count,), total)
+
+
+@inline
+def _equal(counts: Floats, cells: Floats, one: int, other: int, length: int) -> bool:
+    at = 0
+    while (
+        at < length
+        and counts[one + at] == counts[other + at]
+        and cells[one + at] == cells[other + at]
+    ):
+        at += 1
+    return at == length
+
+
 @kernel
 def _profile(
     tables: NDArray[Any],
@@ -64,64 +104,47 @@ def _profile(
     of_table: Integers,
 ) -> tuple[int, bool, bool]:
     batches, size, lanes = tables.shape
-    # Whole counts below the limit are tallied. Each other one gets an entry of its own.
-    limit = min(max(256, tables.size // 32), 2**16)
+    # Small whole counts are tallied. Each other one gets an entry of its own.
+    limit = min(size, 2**16) + 64
+    table, tally = np.empty(size, tables.dtype), np.empty(limit + WIDTH, np.uint32)
     ways = np.zeros((WAYS, limit + WIDTH), np.uint32)
-    tally, nothing = np.empty(limit + WIDTH, np.uint32), repeat(np.uint32(0), WIDTH)
-    slots = np.full(1 << int(np.log2(len(of_table)) + 2), -1, np.int32)
+    slots = np.full(1 << int(np.log2(len(of_table)) + 2), -1, np.int32)  # profiles by their hash
     found, stop, whole, valid = 0, 0, True, True
     starts[0] = 0
-    table = np.zeros(-(-size // WAYS) * WAYS, tables.dtype)
     for batch in range(batches):
         for lane in range(lanes):
             for cell in range(size):
                 table[cell] = tables[batch, cell, lane]
-            first, low, top, plain = stop, limit, 0, True
-            for cell in range(size):
-                small = np.int32(table[cell])
-                low, top = min(low, small), max(top, small)
-                plain &= small == table[cell]
-            n = squares = occupied = 0.0
-            if not plain or low < 0 or top >= limit:
-                low, top = 0, 0
+            first, n, squares = stop, 0.0, 0.0
+            low, top, all_small = _range(table, limit)
+            if not all_small:
                 for cell in range(size):
-                    count = table[cell]
+                    count = float(table[cell])
                     if not 0 <= count < limit or np.floor(count) != count:
                         counts[stop], cells[stop], table[cell] = count, 1, 0
-                        stop += 1
-                        n, squares, occupied = n + count, squares + float(count) ** 2, occupied + 1
+                        stop, n, squares = stop + 1, n + count, squares + count * count
                         whole &= np.floor(count) == count
                         valid &= 0 <= count <= LARGEST_COUNT
-                    top = max(top, np.intp(table[cell]))
-            for cell in range(0, len(table), WAYS):
-                for way in range(WAYS):
-                    ways[way, np.uintp(table[cell + way])] += 1
-            for small in range(low, top + 1, WIDTH):
-                total = nothing
-                for way in range(WAYS):
-                    total += load(ways, (way, small), WIDTH)
-                    store(ways, (way, small), nothing)
-                store(tally, (small,), total)
-            held = mass = square = digest = 0
+                low, top, _ = _range(table, limit)
+            _tally(table, low, top, ways, tally)
+
+            occupied, mass, square, digest = stop - first, 0, 0, 0
             for small in range(max(low, 1), top + 1):
-                holding = np.intp(tally[np.uintp(small)])
+                holding: Any = np.intp(tally[np.uintp(small)])
                 counts[np.uintp(stop)], cells[np.uintp(stop)] = small, holding
                 stop += holding > 0
-                held += holding
+                occupied += holding
                 mass += holding * small
                 square += holding * small * small
-                digest += held * held
-            n, squares, occupied = n + mass, squares + square, occupied + held
+                digest += occupied * occupied
+            n, squares = n + mass, squares + square
             valid &= n > 0
 
-            slot = ((digest * 1021 + square) * 0x2545F4914F6CDD1D >> 36) & (len(slots) - 1)
-            twin, entry = slots[slot] if merge else -1, first
+            digest = (digest * 1021 + int(min(squares, 1e18))) * 0x2545F4914F6CDD1D
+            slot = (digest >> 36) & (len(slots) - 1)
+            twin = slots[slot] if merge else -1
             same = twin >= 0 and starts[twin + 1] - starts[twin] == stop - first
-            while same and entry < stop:
-                other = starts[twin] + entry - first
-                same = counts[other] == counts[entry] and cells[other] == cells[entry]
-                entry += 1
-            if same:
+            if same and _equal(counts, cells, starts[twin], first, stop - first):
                 stop = first
             else:
                 sums[0, found], sums[1, found], sums[2, found] = n, squares, occupied

@@ -14,6 +14,8 @@ from entronet.information.checks import as_counts, check, choose, nats_in
 from entronet.information.counts import Estimate, estimate
 
 SUBSAMPLES = 6
+FEWEST_COINCIDENCES = 10
+"""With fewer in a quarter of the data, estimates are too uncertain to disagree."""
 MOST_TO_SUBSAMPLE = 10**9 - 1
 
 
@@ -26,7 +28,10 @@ class Convergence:
     by_partition: pd.DataFrame
     """`groups`, `entropy` and `sd`, as the groups are split off from the rest one by one."""
     agrees: bool
-    """Whether a quarter and a half of the data, and one group fewer, give the same estimate."""
+    """Whether a quarter and a half of the data, and one group fewer, give the same estimate.
+
+    It is also False where there are too few coincidences to tell.
+    """
 
 
 def partitioned_nsb(
@@ -73,10 +78,11 @@ def convergence(
             return np.nan, np.nan
         return found.entropy, found.sd
 
-    by_data = []
+    by_data, coincidences = [], []
     for size in (n // 8, n // 4, n // 2):
         samples = rng.multivariate_hypergeometric(every, size, SUBSAMPLES)
         found = [attempt(np.split(sample, borders), cells) for sample in samples]
+        coincidences.append(size - np.count_nonzero(samples) / SUBSAMPLES)
         by_data.append((size, *np.mean(found, axis=0)))
     by_data.append((n, whole.entropy, whole.sd))
     by_partition = [
@@ -90,7 +96,8 @@ def convergence(
     return Convergence(
         pd.DataFrame(by_data, columns=["observations", "entropy", "sd"]),
         pd.DataFrame(by_partition, columns=["groups", "entropy", "sd"]),
-        all(abs(value - whole.entropy) <= sd for _, value, sd in lesser),
+        bool(coincidences[1] >= FEWEST_COINCIDENCES)
+        and all(abs(value - whole.entropy) <= sd for _, value, sd in lesser),
     )
 
 
@@ -119,7 +126,7 @@ def _partitioned(counts: list[Integers], cells: list[float], scale: float) -> Es
         except InputError as error:
             raise InputError(f"Group {at + 1}: {error}") from None
         within.append((found.entropy, found.sd))
-    entropies, deviations = np.transpose(within)
+    entropies, deviations = np.array(within).T
     shares = totals[totals > 0] / totals.sum()
     surprise = entropies - np.log(shares)
     # To first order: the groups' own errors, and that of their shares.

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from entronet.arrays import LANES, Floats, Integers, Tables
-from entronet.kernels.elementary import vector_log
 from entronet.kernels.compile import inline, kernel
+from entronet.kernels.elementary import vector_log
 from entronet.kernels.vectors import convert, load, repeat, store
 
 WIDTH = LANES // 2

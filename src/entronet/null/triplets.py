@@ -11,8 +11,8 @@ from entronet.arrays import LANES, MISSING, Codes, Floats, Information, Integers
 from entronet.discretize import END_BINS, Binned
 from entronet.discretize.margins import margin_classes
 from entronet.estimators import load_estimator
-from entronet.kernels.mixture import moments
 from entronet.kernels.bitsets import bit_sets, count_triplets
+from entronet.kernels.mixture import moments
 from entronet.kernels.predictability import predictability
 from entronet.kernels.tables import Columns
 from entronet.null import TripletNull

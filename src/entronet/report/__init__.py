@@ -1,15 +1,13 @@
 """One self-contained page about a run."""
 
-from base64 import b64encode
 from collections.abc import Mapping
 from typing import Any
 
-import jinja2
 import numpy as np
 
-from entronet.errors import counted
 from entronet.estimators import ESTIMATORS
 from entronet.networks import Network
+from entronet.pages import fill
 from entronet.report import figures
 from entronet.report.summary import Run, degrees, summarize
 from entronet.settings import CRITERIA
@@ -18,17 +16,10 @@ SHOWN = 15
 
 
 def render(run: Run, name: str, settings: Mapping[str, Any], inputs: Mapping[str, Any]) -> str:
-    """The page's HTML. Every value is escaped, so a name from a file stays text."""
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__, "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    pages.filters["number"] = "{:,}".format
-    pages.filters["counted"] = counted
-    pages.filters["svg"] = lambda svg: "data:image/svg+xml;base64," + b64encode(svg).decode()
-    return pages.get_template("report.html").render(
-        summarize(run),
+    """The page's HTML."""
+    return fill(
+        "report/report.html",
+        **summarize(run),
         title=settings["report"]["title"] or run.dataset.about.get("title") or name,
         name=name,
         settings=settings,

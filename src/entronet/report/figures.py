@@ -1,25 +1,22 @@
 """The report's figures, as SVG."""
 
-import io
 from collections.abc import Mapping
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from entronet.kernels.grid import LOWER_EDGES
 from entronet.networks import Network
+from entronet.pages import BLUE, GREEN, GREY, ORANGE
 from entronet.report.summary import degrees
 from entronet.settings import CRITERIA
 from entronet.threshold import Threshold
 
-# Okabe and Ito's colours, which stay apart under colour blindness.
-BLUE, ORANGE, GREEN, GREY = "#0072B2", "#E69F00", "#009E73", "#666666"
 MARKS = {"relevance": (GREEN, "^"), "zero_one": (ORANGE, "s"), "aracne": (BLUE, "o")}
 
 
-def evidence(threshold: Threshold) -> bytes:
+def evidence(threshold: Threshold) -> Figure:
     """How many pairs reach each information, against how many would by chance."""
     figure, axes = _figure("Mutual information (nats)", "Pairs with at least this much")
     reached = threshold.observed > 0
@@ -31,10 +28,10 @@ def evidence(threshold: Threshold) -> bytes:
     axes.set(yscale="log", ylim=(0.5, 2 * threshold.observed[0]))
     lowest = LOWER_EDGES[threshold.observed == threshold.observed[0]][-1]
     axes.set_xlim(min(lowest, 0), max(1.05 * LOWER_EDGES[reached][-1], 0.01))
-    return _svg(figure)
+    return _finish(figure)
 
 
-def degree_distribution(networks: Mapping[str, Network]) -> bytes:
+def degree_distribution(networks: Mapping[str, Network]) -> Figure:
     """How many genes have at least each number of edges."""
     figure, axes = _figure("Edges at a gene", "Genes with at least this many")
     for name, network in networks.items():
@@ -47,20 +44,16 @@ def degree_distribution(networks: Mapping[str, Network]) -> bytes:
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.minorticks_off()
     axes.set(xlim=(0.8, max(12, axes.get_xlim()[1])), ylim=(0.8, max(12, axes.get_ylim()[1])))
-    return _svg(figure)
+    return _finish(figure)
 
 
 def _figure(x_label: str, y_label: str) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(5, 3.4))
     figure.subplots_adjust(left=0.16, bottom=0.15, right=0.97, top=0.88)
     axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
-    axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
 
 
-def _svg(figure: Figure) -> bytes:
+def _finish(figure: Figure) -> Figure:
     figure.legend(frameon=False, loc="upper right", ncols=3, columnspacing=1, handlelength=1.4)
-    file = io.BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "entronet"}):  # the same bytes every time
-        figure.savefig(file, format="svg", metadata={"Date": None})
-    return file.getvalue()
+    return figure

@@ -13,24 +13,28 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from entronet.errors import InputError
 from entronet.settings import Settings
+from entronet.threads import available_cpus
 from entronet.workflow.job import ERROR
 from entronet.workflow.plan import PIPELINE
 
 
-def launch(settings: Settings, folder: Path, cores: int, options: list[str]) -> int | None:
+def launch(
+    settings: Settings, folder: Path, cores: int | None, options: list[str], target: str = "all"
+) -> int | None:
     """Run the workflow in `folder`, and return the number of jobs that it ran.
 
     With Snakemake options of the user's own, its output is shown as it is and nothing is counted.
     """
+    folder = folder.absolute()
     (folder / "logs").mkdir(parents=True, exist_ok=True)
     # Jobs on other machines read the config too, so it lies in the shared folder.
     with tempfile.NamedTemporaryFile("w", dir=folder / "logs", suffix=".json") as config:
         config.write(json.dumps(settings.model_dump(mode="json")))
         config.flush()
-        command = [sys.executable, "-P", "-m", "snakemake", "--configfile", config.name]
+        command = [sys.executable, "-P", "-m", "snakemake", target, "--configfile", config.name]
         command += ["--snakefile", str(PIPELINE / "Snakefile"), "--directory", str(folder)]
         command += ["--workflow-profile", str(PIPELINE / "profiles" / "default")]
-        command += ["--cores", str(cores), *options]
+        command += ["--cores", str(cores or available_cpus()), *options]
         if options:
             if status := subprocess.call(command):
                 sys.exit(status)

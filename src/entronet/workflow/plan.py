@@ -15,6 +15,7 @@ from typing import Any
 from entronet.errors import InputError
 from entronet.files import PACKAGE, code_digest, file_digest
 from entronet.settings import Files, Settings
+from entronet.study import EXPERIMENTS
 
 # A wheel carries the Snakefile, rules and scripts inside the package. A checkout has them on top.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent.parent
@@ -31,7 +32,9 @@ CODE = {
     "threshold": "threshold.py",
     "triplets": "triplets networks.py",
     "network": "export.py",
-    "report": "report settings.py",
+    "report": "report pages settings.py",
+    "experiment": f"study information estimators kernels {_SHARED}",
+    "study_page": "pages",
     "publish": "workflow/publish.py",
 }
 """What each stage's script imports from the package, beyond the code of the stages before it."""
@@ -63,6 +66,12 @@ class Plan:
         self.results = {
             name: self._dataset(name, files) for name, files in settings.datasets.items()
         }
+        self.study = self._study()
+
+    def _study(self) -> Stage:
+        seed = self.settings.seed
+        parts = (self._add("experiment", name=name, seed=seed) for name in EXPERIMENTS)
+        return self._add("publish", self._add("study_page", *parts), settings={"seed": seed})
 
     def _add(self, name: str, /, *reads: Stage, **settings: Any) -> Stage:
         content = json.dumps([name, _code(name), [stage.key for stage in reads], settings])
@@ -104,9 +113,7 @@ def _code(stage: str) -> str:
 
 
 def check_files(settings: Settings) -> None:
-    """Refuse a config with no dataset, or with a file that is not there."""
-    if not settings.datasets:
-        raise InputError("There is no dataset. Name a file, or list 'datasets' in the config.")
+    """Refuse a config with a file that is not there."""
     for files in settings.datasets.values():
         for role, path in files:
             if path is None or path.is_file():

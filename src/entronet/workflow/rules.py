@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from snakemake.io import ancient
@@ -21,6 +21,20 @@ class Wiring:
             self.plan = Plan(load_settings(config))
         except (InputError, OSError) as error:
             sys.exit(f"{ERROR}{error}")
+
+    def results(self, rules: Iterable[Any]) -> Callable[[Any], list[str]]:
+        """All files of all datasets."""
+
+        def paths(wildcards: Any) -> list[str]:
+            if not self.plan.results:
+                sys.exit(
+                    f"{ERROR}There is no dataset. Name a file, or list 'datasets' in the config."
+                )
+            return [
+                path for rule in rules if rule.name.startswith("publish_") for path in rule.output
+            ]
+
+        return paths
 
     def cached(self, pattern: str, key: str | None = None) -> Any:
         """An earlier stage's files, for the job's own key or the given one, in all their chunks."""

@@ -1,0 +1,23 @@
+"""All experiments together."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from entronet.study import slides, thesis
+
+
+@dataclass(frozen=True)
+class Study:
+    """Each field is what the function of its name returned."""
+
+    errors: thesis.Errors
+    fits: thesis.Fits
+    priors: thesis.Priors
+    timings: thesis.Timings
+    spike_trains: slides.SpikeTrains
+    long_tail: slides.LongTail
+
+
+def run(name: str, seed: int) -> Any:
+    """One experiment's record."""
+    return (vars(thesis) | vars(slides))[name](seed)
