@@ -11,7 +11,7 @@ normalize:
   method: auto # none, if the values are normalised already
 
 entropy:
-  estimator: shrink # made for few samples; ml is the plain plug-in estimate
+  estimator: shrink # fast, and made for few samples; docs/estimators.md compares all eleven
 
 network:
   criteria: [aracne, zero_one] # add relevance for every significant pair, which can be millions

@@ -154,6 +154,10 @@ def test_observations(entropy_of):
     ("text", "options", "message"),
     [
         ("4\n2\nmany\n", [], "line 3: 'many' is not a number"),
+        ("word,n\na,about 4\nb,2\nc,1\n", [], "line 2: 'about 4' is not a number"),
+        ("n\nabout 4\n2\n1\n", [], "line 2: 'about 4' is not a number"),
+        ("a,\nb,2\nc,1\n", [], "NaN"),
+        ("a,4\nb,2\nTotal,6\n", [], "line 3 is the sum"),
         ("4\n-2\n", [], "negative"),
         ("4\nNA\n", [], "NaN"),
         ("red\ngreen\n", [], "add --observations"),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from entronet.arrays import Floats, Tables
 from entronet.estimators.profiles import Profiles, profile
-from entronet.kernels.compile import kernel
+from entronet.kernels.compile import reordering_kernel
 from entronet.kernels.elementary import log
 from entronet.kernels.mixture import mixture_information, moments
 
@@ -80,7 +80,7 @@ def mixture_entropy(p: Profiles, weights: Floats, supports: Floats | None = None
     return _mixture_entropy(p.counts, p.cells, p.starts, p.totals, p.occupied, weights, supports)
 
 
-@kernel
+@reordering_kernel
 def _mixture_entropy(
     counts: Floats,
     cells: Floats,

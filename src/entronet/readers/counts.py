@@ -28,28 +28,32 @@ def _rows(path: Path) -> tuple[list[Line], list[list[str]], str]:
     return lines, [row[:width] for row in rows], separator
 
 
+def _header(rows: list[list[str]], path: Path) -> tuple[list[str], int]:
+    """The header, if any, and the place of the first row of counts. Titles are passed over."""
+    counts = (row[0] and any(map(_is_value, filter(None, row[len(row) > 1 :]))) for row in rows)
+    first = next((at for at, has_counts in enumerate(counts) if has_counts), None)
+    if first is None:
+        raise InputError(f"{path} holds no counts. For labels, add --observations.")
+    above, width = rows[:first], len(rows[first])
+    # All that follows the header is counts, so that a faulty first count is named, not skipped.
+    for at, row in enumerate(above):
+        if len(row) == width and all(row[1:]) and (width > 1 or re.search(r"\d", rows[at + 1][0])):
+            return row, at + 1
+    last = above[-1] if above else []
+    if len(last) == width > 1:  # a label whose count is empty
+        return [], first - 1
+    return last if len(last) == width - 1 > 1 else [], first  # R names no corner
+
+
 def read_counts(path: Path) -> Dataset:
     """Counts in one line, or in columns that may have a header above and labels on their left."""
     lines, rows, separator = _rows(path)
     if len(rows) == 1:
         lines, rows = lines * len(rows[0]), [[cell] for cell in rows[0]]
-    if all(len(row) == 2 and _is_value(row[0]) and not _is_value(row[1]) for row in rows):
+    if all(len(row) == 2 and _is_value(row[0]) and not _is_value(row[1]) for row in rows[1:]):
         rows = [row[::-1] for row in rows]  # as `uniq -c` writes them
-    # A header has no number beside its corner, or has an empty corner.
-    first = next(
-        (
-            at
-            for at, row in enumerate(rows)
-            if row[0] and any(_is_value(c) for c in row[len(row) > 1 :] if c)
-        ),
-        None,
-    )
-    if first is None:
-        raise InputError(f"{path} holds no counts. For labels, add --observations.")
-    header, body = rows[first - 1] if first else [], rows[first:]
-    width = len(body[0])
-    if len(header) < width - 1 or not all(header[1:width]):  # a title
-        header = []
+    header, first = _header(rows, path)
+    body, width = rows[first:], len(rows[first])
     named_counts = [bool(re.fullmatch(COUNT_COLUMN, name)) for name in header]
     labelled = width > 1 and (
         2 * sum(_is_value(row[0]) for row in body) <= len(body)
@@ -64,7 +68,11 @@ def read_counts(path: Path) -> Dataset:
     # Written out again as a matrix, whose reader knows how people write numbers.
     quoted = (separator.join('"' + cell.replace('"', '""') + '"' for cell in row) for row in table)
     numbers = [0, *(line.number for line in lines[first:])]
-    return read_matrix(list(map(Line, numbers, quoted)), path)
+    counts = read_matrix(list(map(Line, numbers, quoted)), path)
+    *others, last = counts.values
+    if re.fullmatch("(?i)(grand )?total:?|sum", counts.features[-1]) and all(sum(others) == last):
+        raise InputError(f"{path}, line {numbers[-1]} is the sum of the other counts. Remove it.")
+    return counts
 
 
 def read_observations(path: Path, header: bool | None) -> dict[str, list[str]]:
