@@ -1,6 +1,6 @@
 """Print settings.md from the settings model: `make docs`."""
 
-from entronet.settings import Files, fields
+from entronet.settings import Source, fields
 
 HEAD = """\
 # Settings
@@ -20,10 +20,14 @@ A file named on the command line replaces the config's datasets.
 
 def page() -> str:
     rows = []
-    for name, field in (fields(Files, "datasets.NAME.") | fields()).items():
+    for name, field in (fields(Source, "datasets.NAME.") | fields()).items():
         default = ",".join(field.default) if isinstance(field.default, tuple) else field.default
-        if name.startswith("datasets.") or default == "":
-            shown = "required" if field.is_required() else "none"
+        if (
+            name.startswith("datasets.")
+            or default == ""
+            or (default is None and "Unset" in str(field.description))
+        ):
+            shown = "required" if field.is_required() else "unset"
         else:
             shown = f"`{'auto' if default is None else str(default).lower()}`"
         if name != "datasets":

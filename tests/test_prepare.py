@@ -3,7 +3,7 @@ import pytest
 
 from entronet.dataset import Dataset
 from entronet.prepare import prepare
-from entronet.prepare.normalize import quantiles
+from entronet.prepare.quantiles import quantiles
 
 
 def dataset(values, features=None, **more):
@@ -65,7 +65,7 @@ def test_a_gene_takes_its_brightest_probe_and_every_loss_is_counted():
         "1 sample with no",
         "1 row with fewer",
         "1 constant",
-        "1 row with no gene and 1 with",
+        "1 row with no gene, 1 with",
         "1 other",
     ):
         assert loss in actions(prepared)

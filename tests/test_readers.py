@@ -10,7 +10,7 @@ import entronet
 from entronet import InputError
 from entronet.dataset import Dataset
 from entronet.export import write_expression
-from entronet.readers.regulators import read_regulators
+from entronet.readers.lists import read_names
 
 CLEAN = "gene\ta\tb\tc\nNA\t1.5\t2\t-3e2\n007\t4.25\tNA\t6\nTP53\t7\t8\t9.125\n"
 EXPECTED = pd.DataFrame(
@@ -74,14 +74,14 @@ FAULTS = {
     "no rows of values": "gene\ta\tb\n",
     "one column": "TP53\nMYC\n",
     "is empty": "\n\n",
-    "not UTF-8 text. If": CLEAN.encode("utf-16"),
+    "not UTF-8 text. If it": CLEAN.encode("utf-16"),
     "'TP\ufffd' is not UTF-8": CLEAN.replace("53", "é").encode("latin-1"),
     "damaged or incomplete": gzip.compress(CLEAN.encode())[:-9],
     "incomplete: its table has no end marker": SERIES.removesuffix("!series_matrix_table_end\n"),
     "holds no values": SERIES.replace(CLEAN, "ID_REF\ta\tb\tc\n"),
     "mixes the platforms 'GPL1', 'GPL2'": SERIES.replace("GPL1", "GPL2", 1),
     "differ in 'c', 'd'": SERIES.replace('"c"', '"d"'),
-    "is a SOFT file": "^DATABASE = Geo\n!Series_title = x\n",
+    "incomplete: it has no samples": "^DATABASE = Geo\n!Series_title = x\n",
 }
 
 
@@ -131,7 +131,7 @@ def test_a_platform_table_gives_each_probes_genes(saved, platform):
     ("platform", "message"),
     [
         ("ID\tGene Symbol\nNA\tA\nx\tB\n", "knows 1 of the matrix's 3 rows"),
-        ("ID\tGB_ACC\nNA\tA\n", "no table with a column such as 'Gene Symbol'"),
+        ("ID\tSEQUENCE\nNA\tA\n", "no table with a column such as 'Gene Symbol'"),
         ("!platform_table_begin\nID\tGene Symbol\nNA\tA\n", "incomplete"),
     ],
 )
@@ -145,12 +145,12 @@ def test_a_wrong_platform_table_is_refused(saved, platform, message):
     ["A\nB\nC", '\ufeff"A"\r\n\r\n B \r\nC\r\n', "A, B, C\n", "A B C", "# TFs\nA;\nB;\nC;\n"],
 )
 def test_each_form_of_a_regulator_list_reads_alike(saved, text):
-    assert read_regulators(saved(text)) == ["A", "B", "C"]
+    assert read_names(saved(text)) == ["A", "B", "C"]
 
 
 def test_a_table_is_no_regulator_list(saved):
     with pytest.raises(InputError, match="several columns"):
-        read_regulators(saved("A\tB\nA\tC\n"))
+        read_names(saved("A\tB\nA\tC\n"))
 
 
 def test_a_written_matrix_reads_back_and_holds_no_formula(tmp_path):

@@ -1,12 +1,11 @@
 import runpy
-from pathlib import Path
 
 import pytest
 from conftest import ROOT
 
 from entronet import InputError
-from entronet.config import dataset_name, read_config
-from entronet.settings import Settings, load_settings
+from entronet.config import dataset_name, load_settings, read_config
+from entronet.settings import Settings
 
 
 def test_the_shipped_config_shows_the_defaults():
@@ -78,4 +77,4 @@ def test_a_broken_config_is_named(tmp_path, text, message):
     ],
 )
 def test_a_dataset_is_named_after_its_file(file, name):
-    assert dataset_name(Path(file)) == name
+    assert dataset_name(file) == name

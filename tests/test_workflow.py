@@ -156,8 +156,20 @@ def test_every_module_is_in_a_cache_key_or_cannot_change_a_result():
     package = ROOT / "src/entronet"
     keyed = {package / part for parts in CODE.values() for part in parts.split()}
     modules = {path for path in package.rglob("*.py") if not {path, path.parent} & keyed}
-    front = {"__init__", "__main__", "api", "cli", "config", "launch", "plan", "rules"}
-    assert {path.stem for path in modules if path.parent.name != "simulate"} == front
+    front = {
+        "__init__",
+        "__main__",
+        "api",
+        "cli",
+        "config",
+        "launch",
+        "plan",
+        "rules",
+        "groups",
+        "reading",
+        "inspection",
+    }
+    assert {path.stem for path in modules if path.parent.name not in ("simulate", "fetch")} == front
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     )
     from entronet.information.observations import tabulate
     from entronet.information.partitions import Convergence, convergence, partitioned_nsb
-    from entronet.readers import read
+    from entronet.reading import read
 
 __all__ = [
     "Convergence",
@@ -42,7 +42,7 @@ _MODULES = {
     "conditional_mutual_information",
     "information.observations": "tabulate",
     "information.partitions": "Convergence convergence partitioned_nsb",
-    "readers": "read",
+    "reading": "read",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

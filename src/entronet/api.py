@@ -1,14 +1,15 @@
 """The workflow's stages, run in memory."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from entronet import pairs
+from entronet import pairs, triplets
 from entronet.arrays import LANES, MAX_SAMPLES, Floats
+from entronet.config import load_settings
 from entronet.dataset import Dataset, Step
 from entronet.discretize import default_bins, discretize
 from entronet.discretize.bins import bin_codes
@@ -17,10 +18,9 @@ from entronet.networks import Network, assemble
 from entronet.null.pairs import pair_null
 from entronet.null.triplets import triplet_null
 from entronet.prepare import prepare
-from entronet.settings import Settings, fields, load_settings
+from entronet.settings import Settings, fields
 from entronet.threads import available_cpus
 from entronet.threshold import threshold
-from entronet.triplets import select
 from entronet.triplets.criteria import criterion
 
 
@@ -34,6 +34,7 @@ class Inference:
     """The prepared matrix."""
     steps: list[Step]
     """What was done to prepare it."""
+    warnings: list[str]
 
 
 def mi_matrix(
@@ -79,6 +80,9 @@ def infer(
     frame: pd.DataFrame | Dataset,
     regulators: Iterable[str] | None = None,
     *,
+    genes: Iterable[str] | None = None,
+    select: str | Sequence[str] = (),
+    covariates: str | Sequence[str] = (),
     threads: int | None = None,
     **settings: Any,
 ) -> Inference:
@@ -90,6 +94,8 @@ def infer(
         Genes in rows and samples in columns, or what `entronet.read` returned.
     regulators
         The genes that may be the source of an edge, or a witness. By default all may.
+    genes, select, covariates
+        As the settings of a dataset, but `genes` are the names themselves.
     threads
         By default one for each CPU. The result does not depend on it.
     **settings
@@ -97,7 +103,13 @@ def infer(
     """
     chosen, threads = _settings(settings), _threads(threads)
     estimator = chosen.entropy.estimator
-    dataset = prepare(_dataset(frame, regulators), chosen.normalize.method)
+    dataset = prepare(
+        _dataset(frame, regulators=regulators, wanted_genes=genes),
+        chosen.normalize.method,
+        chosen.filter.most_variable,
+        _names(select),
+        _names(covariates),
+    )
     binned = discretize(dataset, chosen.discretize.method, chosen.discretize.bins)
     tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
     blocks = list(pairs.tallied_blocks(binned, estimator, tiles, histogram, threads))
@@ -109,9 +121,9 @@ def infer(
             triplet_null(binned, estimator, chosen.seed, threads) if name == "zero_one" else None
         )
         keep = criterion(name, binned, given, **chosen.for_criterion(name))
-        edges = select(binned, blocks, significant, keep, tiles, threads)
+        edges = triplets.select(binned, blocks, significant, keep, tiles, threads)
         networks[name] = _frame(assemble(edges, binned, significant))
-    return Inference(networks, dataset.expression, dataset.steps)
+    return Inference(networks, dataset.expression, dataset.steps, dataset.warnings)
 
 
 def _settings(given: Mapping[str, Any]) -> Settings:
@@ -153,15 +165,19 @@ def _values(frame: pd.DataFrame) -> Floats:
     return values
 
 
-def _dataset(frame: pd.DataFrame | Dataset, regulators: Iterable[str] | None) -> Dataset:
+def _names(names: Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name).strip() for name in names]
+
+
+def _dataset(frame: pd.DataFrame | Dataset, **lists: Iterable[str] | None) -> Dataset:
     if not isinstance(frame, Dataset):
         frame = pd.DataFrame(frame)
         features = ["" if pd.isna(name) else str(name) for name in frame.index]
         frame = Dataset(_values(frame), features, list(map(str, frame.columns)))
-    if regulators is None:
-        return frame
-    names = [regulators] if isinstance(regulators, str) else regulators
-    return replace(frame, regulators=[str(name).strip() for name in names])
+    given: dict[str, Any] = {
+        key: _names(names) for key, names in lists.items() if names is not None
+    }
+    return replace(frame, **given)
 
 
 def _frame(network: Network) -> pd.DataFrame:

@@ -4,12 +4,15 @@ import io
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from entronet.errors import InputError, counted
 from entronet.estimators import ESTIMATORS
+
+if TYPE_CHECKING:
+    from entronet.settings import Settings
 
 app = typer.Typer(
     help="Gene regulatory networks from expression data.",
@@ -28,47 +31,110 @@ Out = Annotated[Path, _option("Where results/, cache/ and logs/ go. Default: her
 Cores = Annotated[int | None, _option("Default: all.", min=1)]
 
 
+SOURCE = "A GSE or GDS accession, a file, or a folder of counts."
+Annotation = Annotated[str | None, _option("A platform table or GPL, to turn probes into genes.")]
+Platform = Annotated[str | None, _option("One of a series' several platforms.", metavar="GPL")]
+Sheet = Annotated[str | None, _option("The samples' characteristics: a table or a GEO series.")]
+Transpose = Annotated[bool | None, _option("Whether samples are in rows.")]
+Config = Annotated[Path | None, _option(f"Without SOURCE, default: {DEFAULT_CONFIG}.")]
+Changes = Annotated[
+    list[str] | None, _option("Change a setting. May be repeated.", "--set", metavar="NAME=VALUE")
+]
+
+
+def _settings(
+    config: Path | None, changes: list[str] | None, name: str | None, **dataset: Any
+) -> "Settings":
+    """The config, with the dataset on the command line in place of its own."""
+    from entronet.config import dataset_name, load_settings, parse_changes, read_config
+
+    if dataset["source"] is None:
+        if given := [key for key, value in (dataset | {"name": name}).items() if value is not None]:
+            raise InputError(
+                f"--{given[0].replace('_', '-')} goes with a SOURCE. In a config, put it under the dataset."
+            )
+        config = config or (DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None)
+    content = dict(read_config(config)) if config else {}
+    if dataset["source"] is not None:
+        content["datasets"] = {name or dataset_name(dataset["source"]): dataset}
+    return load_settings(content, parse_changes(changes or []))
+
+
 @app.command()
 def run(
     context: typer.Context,
-    source: Annotated[
-        Path | None, typer.Argument(help="A GEO series matrix, or a table with genes in rows.")
-    ] = None,
-    annotation: Annotated[
-        Path | None, _option("A platform table, to turn probes into genes.")
-    ] = None,
+    source: Annotated[str | None, typer.Argument(help=SOURCE)] = None,
+    annotation: Annotation = None,
     regulators: Annotated[Path | None, _option("A list of regulators, one a line.")] = None,
-    name: Annotated[str | None, _option("The results' folder. Default: from SOURCE.")] = None,
-    config: Annotated[Path | None, _option(f"Without SOURCE, default: {DEFAULT_CONFIG}.")] = None,
-    changes: Annotated[
+    genes: Annotated[Path | None, _option("A list of the genes to keep.")] = None,
+    platform: Platform = None,
+    transpose: Transpose = None,
+    sheet: Sheet = None,
+    samples: Annotated[Path | None, _option("A list of the samples to keep.")] = None,
+    select: Annotated[
         list[str] | None,
-        _option("Change a setting. May be repeated.", "--set", metavar="NAME=VALUE"),
+        _option("Keep samples by tissue=liver or title=*smoker*. May be repeated."),
     ] = None,
+    split_by: Annotated[str | None, _option("One network a group: sex, or title=*a*,*b*.")] = None,
+    covariates: Annotated[str | None, _option("To regress out, such as batch,age.")] = None,
+    name: Annotated[str | None, _option("The results' folder. Default: from SOURCE.")] = None,
+    config: Config = None,
+    changes: Changes = None,
     out: Out = Path(),
     cores: Cores = None,
 ) -> None:
     """Infer networks and write a report. Options after -- go to Snakemake."""
-    from entronet.config import dataset_name, parse_changes, read_config
-    from entronet.settings import load_settings
     from entronet.workflow.launch import launch
-    from entronet.workflow.plan import check_files
+    from entronet.workflow.plan import Plan
 
-    if source is None and (annotation or regulators or name):
-        raise InputError("--annotation, --regulators and --name go with a SOURCE file.")
-    if source is None and config is None and DEFAULT_CONFIG.is_file():
-        config = DEFAULT_CONFIG
-    given = dict(read_config(config)) if config else {}
-    if source is not None:
-        files = {"source": source, "annotation": annotation, "regulators": regulators}
-        given["datasets"] = {name or dataset_name(source): files}
-    settings = load_settings(given, parse_changes(changes or []))
-    check_files(settings)
+    settings = _settings(
+        config,
+        changes,
+        name,
+        source=source,
+        annotation=annotation,
+        regulators=regulators,
+        genes=genes,
+        platform=platform,
+        transpose=transpose,
+        sheet=sheet,
+        samples=samples,
+        select=select or None,
+        split_by=split_by,
+        covariates=covariates,
+    )
+    plan = Plan(settings, out)  # downloads with a progress bar, and meets most faults at once
+    for note in plan.notes:
+        print(note)
     jobs = launch(settings, out, cores, context.obj or [])
     if jobs == 0:
         print("Everything was up to date.")
-    if jobs is not None:
-        for dataset in settings.datasets:
-            _print_result(out / "results" / dataset)
+    for result in plan.results if jobs is not None else []:
+        _print_result(out / "results" / result)
+
+
+@app.command()
+def inspect(
+    source: Annotated[str, typer.Argument(help=SOURCE)],
+    annotation: Annotation = None,
+    platform: Platform = None,
+    transpose: Transpose = None,
+    sheet: Sheet = None,
+    config: Config = None,
+    changes: Changes = None,
+) -> None:
+    """Show what would be read: platforms, shapes and the samples' characteristics."""
+    from entronet import inspection
+
+    options = {
+        "annotation": annotation,
+        "platform": platform,
+        "transpose": transpose,
+        "sheet": sheet,
+    }
+    settings = _settings(config, changes, None, source=source, **options)
+    for dataset in settings.datasets.values():
+        print("\n".join(inspection.inspect(dataset, settings.geo)))
 
 
 def _print_result(folder: Path) -> None:
@@ -78,7 +144,7 @@ def _print_result(folder: Path) -> None:
     print(
         f"{folder.name}: {counted(result['genes'], 'gene')}, {counted(result['samples'], 'sample')}"
     )
-    for step in result["steps"][1:]:
+    for step in result["steps"]:
         print(f"  {step['action']}")
     print(f"Significant pairs: {result['significant_pairs']:,} of {result['pairs']:,}")
     for criterion, edges in result["edges"].items():

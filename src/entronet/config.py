@@ -1,14 +1,18 @@
-"""Settings from a config file and the command line."""
+"""Settings from a config file and the command line, with their faults put in words."""
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
-from entronet.errors import InputError
+from entronet.errors import InputError, a_few
+from entronet.files import stem
+from entronet.settings import Settings, Source, fields, is_accession
 
 
 def read_config(path: Path) -> Mapping[str, Any]:
@@ -37,7 +41,55 @@ def parse_changes(assignments: list[str]) -> dict[str, str]:
     return {name.strip(): value for name, _, value in (a.partition("=") for a in assignments)}
 
 
-def dataset_name(source: Path) -> str:
+def load_settings(config: Mapping[str, Any], changes: Mapping[str, Any] | None = None) -> Settings:
+    """Check a config, after applying `changes`, which are keyed by dotted name."""
+    merged = dict(config)
+    for name, value in (changes or {}).items():
+        *sections, last = name.split(".")
+        place = merged
+        for section in sections:
+            before = place.get(section)
+            place[section] = dict(before) if isinstance(before, Mapping) else {}
+            place = place[section]
+        place[last] = value
+    try:
+        return Settings.model_validate(merged)
+    except ValidationError as error:
+        faults = [
+            _explain(fault)
+            for fault in error.errors()
+            if fault["type"] != "too_short" or not fault["input"]
+        ]
+        raise InputError(" ".join(faults[:2])) from None
+
+
+def _explain(fault: Mapping[str, Any]) -> str:
+    place = [str(part) for part in fault["loc"] if not isinstance(part, int)]
+    name, value = ".".join(place), fault["input"]
+    if fault["type"] == "extra_forbidden":
+        while isinstance(value, Mapping) and value:
+            inner, value = next(iter(value.items()))
+            name += f".{inner}"
+        known = list(fields())
+        if place[0] == "datasets":
+            known = [f"datasets.{place[1]}.{part}" for part in Source.model_fields]
+        near = [other for other in known if other.endswith(f".{name}")]
+        near = near or get_close_matches(name.lower(), known, 1)
+        return f"There is no setting {name!r}." + (f" Did you mean {near[0]!r}?" if near else "")
+    if fault["type"] == "missing":
+        return f"The setting {name!r} is missing."
+    if fault["type"] in ("model_type", "dict_type"):
+        example = "source: FILE" if len(place) > 1 else "name: value"
+        return f"{name!r} should hold indented lines such as '{example}', not {a_few([value])}."
+    if fault["type"] == "too_short":
+        return f"The setting {name!r} is empty."
+    cause = re.sub(r"^(Value error,|Input) |, unable to .*", "", fault["msg"])
+    given = "" if isinstance(value, Mapping) else f"; it is {a_few([value])}"
+    return f"The setting {name!r} {cause}{given}."
+
+
+def dataset_name(source: str) -> str:
     """A folder name from a file's: GSE994_series_matrix.txt.gz gives GSE994."""
-    stem = re.sub(r"(?i)(_series_matrix)?(\.(txt|tsv|csv|tab|soft|gz|bz2|xz))*$", "", source.name)
-    return re.sub(r"[^\w.-]+", "_", stem).strip("._-")[:100] or "dataset"
+    name = source.upper() if is_accession(source.upper()) else Path(source).absolute().name
+    name = re.sub(r"_series_matrix$|_family$|_RAW$", "", stem(name))
+    return re.sub(r"[^\w.-]+", "_", name).strip("._-")[:100] or "dataset"

@@ -9,10 +9,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+CONTROL = "--Control"
+"""Stands for the gene of a control probe, as it does in GEO."""
+
+
 class Step(TypedDict):
-    """What was done to the matrix, and the shape that it left."""
+    """What was done to the matrix, and its shape before and after."""
 
     action: str
+    rows_before: int
+    samples_before: int
     rows: int
     samples: int
 
@@ -24,10 +30,14 @@ class Dataset:
     values: Floats  # [feature, sample], NaN where missing
     features: list[str]
     samples: list[str]
-    about: dict[str, str] = field(default_factory=dict)  # title, summary, accession, platform
+    about: dict[str, str] = field(default_factory=dict)  # title, summary, accession, platform, ...
+    characteristics: dict[str, list[str]] = field(default_factory=dict)  # "" where unknown
     symbols: list[list[str]] | None = None  # the genes of each feature, given an annotation
     regulators: list[str] | None = None
+    wanted_genes: list[str] | None = None
+    wanted_samples: list[str] | None = None
     steps: list[Step] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def expression(self) -> "pd.DataFrame":
@@ -39,7 +49,13 @@ class Dataset:
     def after(self, action: str, **changes: Any) -> "Dataset":
         """A changed copy, with the change on record."""
         changed = replace(self, **changes)
-        step = Step(action=action, rows=len(changed.features), samples=len(changed.samples))
+        step = Step(
+            action=action,
+            rows_before=len(self.features),
+            samples_before=len(self.samples),
+            rows=len(changed.features),
+            samples=len(changed.samples),
+        )
         return replace(changed, steps=[*self.steps, step])
 
     def keeping(self, rows: Integers, action: str) -> "Dataset":
@@ -50,3 +66,15 @@ class Dataset:
             features=[self.features[row] for row in rows],
             symbols=self.symbols and [self.symbols[row] for row in rows],
         )
+
+    def of_samples(self, columns: Integers, action: str) -> "Dataset":
+        """A copy with only these samples, and the reason on record."""
+        return self.after(
+            action,
+            values=self.values[:, columns],
+            samples=[self.samples[at] for at in columns],
+            characteristics={k: [v[at] for at in columns] for k, v in self.characteristics.items()},
+        )
+
+    def warned(self, warning: str) -> "Dataset":
+        return replace(self, warnings=[*self.warnings, warning])

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from itertools import islice
 
+MIN_SAMPLES = 8
+
 
 class InputError(ValueError):
     """A file, matrix or setting that cannot be used. The message names the cause."""
@@ -17,3 +19,27 @@ def a_few(names: Iterable[object]) -> str:
 def counted(number: int, noun: str) -> str:
     """'1 gene' or '1,200 genes'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class SeveralPlatformsError(InputError):
+    """The user has to choose one of a series' platforms, which must never be merged."""
+
+    def __init__(self, source: object, samples: dict[str, int], asked: str | None) -> None:
+        self.platforms = sorted(samples)
+        listed = ", ".join(
+            f"{name} ({counted(samples[name], 'sample')})" for name in self.platforms
+        )
+        lack = f"has no samples on {asked}, only on" if asked else "has several platforms:"
+        super().__init__(f"{source} {lack} {listed}. Choose one with --platform.")
+
+
+def no_values(source: object, supplements: list[str], more: str = "") -> InputError:
+    """For a series whose values are not in its matrix, as is usual for RNA-seq."""
+    files = [url.replace("ftp://", "https://") for url in supplements if "/" in url]
+    if not files:
+        return InputError(f"{source} holds no values{more}, and names no supplementary file.")
+    return InputError(
+        f"{source} holds no values{more}. Download its table of counts and use "
+        f"'entronet run TABLE --sheet {source}'. Its supplementary files are:\n  "
+        + "\n  ".join(files)
+    )

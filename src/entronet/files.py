@@ -1,6 +1,7 @@
 """Atomic writes and digests."""
 
 import hashlib
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,8 +27,21 @@ def write_text(path: Path, text: str) -> None:
         temporary.write_text(text, encoding="utf-8")
 
 
+def stem(name: str) -> str:
+    """A file's name without the endings of tables and of compression."""
+    return re.sub(r"(?i)(\.(txt|tsv|csv|tab|xlsx?|soft|counts?|tar|tgz|gz|bz2|xz))*$", "", name)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """A folder's own files, without hidden ones."""
+    return sorted(path for path in folder.glob("[!.]*") if path.is_file())
+
+
 def file_digest(path: Path) -> str:
-    """The SHA-256 of a file's bytes."""
+    """The SHA-256 of a file's bytes, or of the names and digests of a folder's files."""
+    if path.is_dir():
+        listing = [(file.name, file_digest(file)) for file in files_in(path)]
+        return hashlib.sha256(ascii(listing).encode()).hexdigest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,13 +12,11 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
-    ValidationError,
     field_validator,
     model_validator,
 )
 from pydantic.fields import FieldInfo
 
-from entronet.errors import InputError, a_few
 from entronet.estimators import ESTIMATORS
 
 CRITERIA = {"relevance": "Relevance", "zero_one": "0-1", "aracne": "ARACNE"}
@@ -50,23 +47,104 @@ class Section(BaseModel):
         return data
 
 
-File = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)).absolute())]  # noqa: PTH111
+def is_accession(source: str) -> bool:
+    return bool(re.fullmatch(r"(GSE|GDS|GPL)\d+", source))
 
 
-class Files(Section):
-    source: File = Field(description="A GEO series matrix, or a table with genes in rows.")
-    annotation: File | None = Field(
-        default=None, description="A platform table that names probes' genes."
+def _place(value: Any) -> Any:
+    """An accession in capitals, or else an absolute path, so that jobs find it from anywhere."""
+    if not isinstance(value, str | os.PathLike):
+        return value
+    if isinstance(value, str) and is_accession(value.strip().upper()):
+        return value.strip().upper()
+    return str(Path(os.path.expanduser(value)).absolute())  # noqa: PTH111
+
+
+def _condition(text: str) -> str:
+    if not re.fullmatch(r"[^=]+=.+", text):
+        raise ValueError("should look like 'tissue=liver'")
+    return text
+
+
+Place = Annotated[str, BeforeValidator(_place)]
+Url = Annotated[str, Field(pattern="^https?://"), AfterValidator(lambda url: url.rstrip("/"))]
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+
+class Source(Section):
+    source: Place = Field(description="A GSE or GDS accession, a file, or a folder of counts.")
+    annotation: Place | None = Field(
+        default=None, description="A platform table or GPL accession that names probes' genes."
     )
-    regulators: File | None = Field(default=None, description="A list of regulators, one a line.")
+    regulators: Place | None = Field(default=None, description="A list of regulators, one a line.")
+    genes: Place | None = Field(default=None, description="A list of the genes to keep.")
+    platform: str | None = Field(default=None, description="One of a series' several platforms.")
+    transpose: bool | None = Field(
+        default=None,
+        description="`true` if samples are in rows. `false` overrules the check for that.",
+    )
+    sheet: Place | None = Field(
+        default=None, description="A table of the samples' characteristics, or their GEO series."
+    )
+    samples: Place | None = Field(default=None, description="A list of the samples to keep.")
+    select: Annotated[tuple[Annotated[str, AfterValidator(_condition)], ...], _ONE_OR_MORE] = Field(
+        default=(),
+        description="Conditions that samples must meet, such as `tissue=liver,lung`, "
+        "`title=*smoker*` or `sample!=GSM15684`.",
+    )
+    split_by: str | None = Field(
+        default=None,
+        description="One network for each value of a characteristic, as in `sex`, or for each "
+        "pattern, as in `title=*current*,*never*`.",
+    )
+    covariates: Annotated[
+        tuple[str, ...], BeforeValidator(lambda v: v.split(",") if isinstance(v, str) else v)
+    ] = Field(default=(), description="Characteristics to regress out, such as `batch`.")
+    sha256: dict[str, str] = Field(
+        default={},
+        description="Checksums by file name, as in provenance.json. Others stop the run.",
+    )
+
+
+class Geo(Section):
+    files_url: Url = Field(
+        default="https://ftp.ncbi.nlm.nih.gov/geo", description="GEO's file server, or a mirror."
+    )
+    web_url: Url = Field(
+        default="https://www.ncbi.nlm.nih.gov/geo",
+        description="GEO's web server, for what the file server lacks.",
+    )
+    cache: Annotated[Path, BeforeValidator(_place)] | None = Field(
+        default=None,
+        description="Where downloads are kept for all projects. Unset: your user cache folder.",
+    )
+
+
+NORMALIZATIONS = (
+    "auto",
+    "counts",
+    "intensities",
+    "log_intensities",
+    "log_ratios",
+    "quantile",
+    "none",
+)
 
 
 class Normalize(Section):
-    method: Annotated[str, _one_of(("auto", "quantile", "none"))] = Field(
+    method: Annotated[str, _one_of(NORMALIZATIONS)] = Field(
         default="auto",
-        description="`quantile` takes log2 of values that are not yet logarithms and gives all "
-        "samples one distribution. `auto` does the same, but leaves the distributions alone below "
-        "1,000 rows. `none` leaves values as given.",
+        description="`auto` tells `counts`, `intensities`, `log_intensities` and `log_ratios` "
+        "apart; name one to overrule it. `quantile` is plain quantile normalisation, after log2 if "
+        "needed. `none` leaves values as given.",
+    )
+
+
+class Filter(Section):
+    most_variable: int | None = Field(
+        default=None,
+        ge=2,
+        description="Keep this many genes, by variance, and all regulators. Unset: keep all.",
     )
 
 
@@ -140,8 +218,10 @@ class Report(Section):
 
 
 class Settings(Section):
-    datasets: dict[str, Files] = Field(default={}, description="Datasets by name.")
+    datasets: dict[str, Source] = Field(default={}, description="Datasets by name.")
+    geo: Geo = Geo()
     normalize: Normalize = Normalize()
+    filter: Filter = Filter()
     discretize: Discretize = Discretize()
     entropy: Entropy = Entropy()
     network: Network = Network()
@@ -160,7 +240,7 @@ class Settings(Section):
 
     @field_validator("datasets")
     @classmethod
-    def _folder_names(cls, datasets: dict[str, Files]) -> dict[str, Files]:
+    def _folder_names(cls, datasets: dict[str, Source]) -> dict[str, Source]:
         for name in datasets:
             if not re.fullmatch(r"\w[\w.-]{0,99}", name):
                 raise ValueError(f"needs names of letters, digits, '_', '-' and '.', not {name!r}")
@@ -186,50 +266,3 @@ def fields(model: type[BaseModel] = Settings, prefix: str = "") -> dict[str, Fie
         else:
             found[prefix + name] = field
     return found
-
-
-def load_settings(config: Mapping[str, Any], changes: Mapping[str, Any] | None = None) -> Settings:
-    """Check a config, after applying `changes`, which are keyed by dotted name."""
-    merged = dict(config)
-    for name, value in (changes or {}).items():
-        *sections, last = name.split(".")
-        place = merged
-        for section in sections:
-            before = place.get(section)
-            place[section] = dict(before) if isinstance(before, Mapping) else {}
-            place = place[section]
-        place[last] = value
-    try:
-        return Settings.model_validate(merged)
-    except ValidationError as error:
-        faults = [
-            _explain(fault)
-            for fault in error.errors()
-            if fault["type"] != "too_short" or not fault["input"]
-        ]
-        raise InputError(" ".join(faults[:2])) from None
-
-
-def _explain(fault: Mapping[str, Any]) -> str:
-    place = [str(part) for part in fault["loc"] if not isinstance(part, int)]
-    name, value = ".".join(place), fault["input"]
-    if fault["type"] == "extra_forbidden":
-        while isinstance(value, Mapping) and value:
-            inner, value = next(iter(value.items()))
-            name += f".{inner}"
-        known = list(fields())
-        if place[0] == "datasets":
-            known = [f"datasets.{place[1]}.{part}" for part in Files.model_fields]
-        near = [other for other in known if other.endswith(f".{name}")]
-        near = near or get_close_matches(name.lower(), known, 1)
-        return f"There is no setting {name!r}." + (f" Did you mean {near[0]!r}?" if near else "")
-    if fault["type"] == "missing":
-        return f"The setting {name!r} is missing."
-    if fault["type"] in ("model_type", "dict_type"):
-        example = "source: FILE" if len(place) > 1 else "name: value"
-        return f"{name!r} should hold indented lines such as '{example}', not {a_few([value])}."
-    if fault["type"] == "too_short":
-        return f"The setting {name!r} is empty."
-    cause = re.sub(r"^(Value error,|Input) |, unable to .*", "", fault["msg"])
-    given = "" if isinstance(value, Mapping) else f"; it is {a_few([value])}"
-    return f"The setting {name!r} {cause}{given}."

@@ -1,14 +1,30 @@
 """From the values as read to one normalised row a gene. Every step is recorded."""
 
+from collections.abc import Sequence
+
 from entronet.dataset import Dataset
+from entronet.prepare.covariates import regress
 from entronet.prepare.filters import drop_empty_samples, drop_total, drop_uninformative
-from entronet.prepare.genes import collapse_to_genes, match_regulators
+from entronet.prepare.genes import collapse_to_genes, keep_genes, match_regulators
 from entronet.prepare.normalize import normalize
+from entronet.prepare.samples import flag_outliers, groups, select_samples
 
 
-def prepare(dataset: Dataset, method: str) -> Dataset:
-    """Filter, normalise by `method`, collapse probes to genes and find the regulators."""
-    dataset = drop_total(dataset.after("Read the matrix."))
-    dataset = drop_uninformative(drop_empty_samples(dataset))
-    dataset = collapse_to_genes(normalize(dataset, method))
-    return match_regulators(drop_uninformative(dataset))
+def prepare(
+    dataset: Dataset,
+    method: str,
+    most_variable: int | None = None,
+    select: Sequence[str] = (),
+    covariates: Sequence[str] = (),
+    split_by: str | None = None,
+    group: str | None = None,
+) -> Dataset:
+    """Choose samples, normalise, and choose genes. Arguments are named after their settings."""
+    dataset = select_samples(drop_total(dataset), select)
+    if split_by and group:
+        members = groups(dataset, split_by)[group]
+        dataset = dataset.of_samples(members, f"Kept the group {group} of {split_by}.")
+    dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method)
+    dataset = drop_uninformative(collapse_to_genes(dataset))
+    dataset = match_regulators(flag_outliers(regress(dataset, covariates)))
+    return drop_uninformative(keep_genes(dataset, most_variable))

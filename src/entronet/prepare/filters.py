@@ -4,9 +4,7 @@ import numpy as np
 
 from entronet.arrays import MAX_SAMPLES
 from entronet.dataset import Dataset
-from entronet.errors import InputError, a_few, counted
-
-MIN_SAMPLES = 8
+from entronet.errors import MIN_SAMPLES, InputError, a_few, counted
 
 
 def drop_total(dataset: Dataset) -> Dataset:
@@ -21,12 +19,9 @@ def drop_empty_samples(dataset: Dataset) -> Dataset:
     """Drop samples with no value, and check how many are left."""
     empty = np.isnan(dataset.values).all(axis=0)
     if empty.any():
-        names = np.array(dataset.samples, object)
-        dataset = dataset.after(
-            f"Dropped {counted(empty.sum(), 'sample')} with no values: {a_few(names[empty])}.",
-            values=dataset.values[:, ~empty],
-            samples=list(names[~empty]),
-        )
+        names = [dataset.samples[at] for at in np.flatnonzero(empty)]
+        action = f"Dropped {counted(len(names), 'sample')} with no values: {a_few(names)}."
+        dataset = dataset.of_samples(np.flatnonzero(~empty), action)
     if not MIN_SAMPLES <= len(dataset.samples) <= MAX_SAMPLES:
         raise InputError(
             f"The matrix has {counted(len(dataset.samples), 'sample')} (columns). "
@@ -49,6 +44,6 @@ def drop_uninformative(dataset: Dataset) -> Dataset:
     if len(dataset.features) < 2:
         raise InputError(
             f"A network needs 2 genes, and the matrix is left with {len(dataset.features)}. "
-            + dataset.steps[-1]["action"]
+            + " ".join(step["action"] for step in dataset.steps[-3:])
         )
     return dataset

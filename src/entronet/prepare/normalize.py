@@ -1,67 +1,71 @@
-"""Put all samples on one logarithmic scale."""
+"""Tell what kind of values a matrix holds, and put all samples on one logarithmic scale."""
 
 import numpy as np
 
-from entronet.arrays import Floats
 from entronet.dataset import Dataset
 from entronet.errors import counted
+from entronet.prepare.counts import normalize_counts
+from entronet.prepare.quantiles import quantiles
+from entronet.prepare.ties import keeping_floor
 
-# With few rows, one gene's rise shifts the ranks of the others, which links them all.
-MIN_ROWS_FOR_QUANTILES = 1000
+MIN_ROWS_TO_EQUALISE = 1000
+"""With fewer, one gene's rise shifts the others, which links them all."""
+
+
+def kind_of_values(dataset: Dataset) -> tuple[str, str]:
+    """The method that suits the values, and the reason."""
+    values = dataset.values[:: dataset.values.size // 2_000_000 + 1]
+    values = values[~np.isnan(values)]
+    low, high = np.nanmin(dataset.values), np.nanmax(dataset.values)
+    span, negative = f"run from {low:.5g} to {high:.5g}", np.mean(values < 0)
+    if low >= 0 and high > 30 and dataset.about.get("technology") != "array":
+        if np.all(values == np.rint(values)):
+            return "counts", f"they are whole numbers up to {high:,.0f}"
+        # TPM and FPKM add up to a million or so.
+        if np.mean(values == 0) > 0.02 and np.median(np.nansum(dataset.values, axis=0)) > 3e6:
+            return "counts", "they have zeros and add up to millions a sample"
+    # GEO2R's test, except that widely negative values are not intensities.
+    if negative < 0.25 and (
+        np.mean(values > 100) > 0.01 or (high - low > 50 and np.mean(values <= 0) < 0.25)
+    ):
+        return "intensities", f"they {span}"
+    if 0.3 < negative < 0.7 and abs(np.median(values)) < 1:
+        return "log_ratios", f"they {span} and centre on 0"
+    return "log_intensities", f"they {span}"
 
 
 def normalize(dataset: Dataset, method: str) -> Dataset:
-    """Take logarithms if they are needed, then equalise the samples' distributions."""
     if method == "none":
         return dataset.after("Left the values as given (normalize.method is none).")
-    dataset = _logarithms(dataset)
-    if method == "auto" and len(dataset.features) < MIN_ROWS_FOR_QUANTILES:
+    if method in ("auto", "quantile"):
+        kind, reason = kind_of_values(dataset)
+    else:
+        kind, reason = method, "normalize.method says so"
+    name = {"intensities": "linear intensities"}.get(kind, kind.replace("_", " "))
+    dataset = dataset.after(f"Took the values for {name}, as {reason}.")
+    if kind == "counts" and method != "quantile":
+        return normalize_counts(dataset)
+    if kind in ("counts", "intensities"):
+        dataset = _logarithms(dataset)
+    values, rows = dataset.values, len(dataset.features)
+    if method != "quantile" and rows < MIN_ROWS_TO_EQUALISE:
         return dataset.after(
-            f"Skipped quantile normalisation, which can invent links among fewer than "
-            f"{MIN_ROWS_FOR_QUANTILES:,} rows."
+            f"Left the samples' distributions alone: among fewer than {MIN_ROWS_TO_EQUALISE:,} "
+            "rows, equalising them can invent links."
         )
-    return dataset.after("Quantile-normalised the samples.", values=quantiles(dataset.values))
+    if kind == "log_ratios" and method != "quantile":
+        centred = keeping_floor(
+            values, values - np.ma.median(np.ma.masked_invalid(values), axis=0).filled(0)
+        )
+        return dataset.after("Centred each sample on its median.", values=centred)
+    spared = 0 if method == "quantile" else max(100, rows // 50)
+    return dataset.after("Quantile-normalised the samples.", values=quantiles(values, spared))
 
 
 def _logarithms(dataset: Dataset) -> Dataset:
-    """GEO2R's test for linear intensities, except that widely negative values are not such."""
     values = dataset.values
-    present = values[~np.isnan(values)]
-    low, high = present.min(), present.max()
-    some_low, some_high = np.mean(present <= 0) >= 0.25, np.mean(present > 100) > 0.01
-    if not (some_high or (high - low > 50 and not some_low)) or np.mean(present < 0) >= 0.25:
-        return dataset.after(f"Took no logarithm: values run from {low:.3g} to {high:.3g}.")
-    reason = f"as values up to {high:,.0f} are on a linear scale"
-    if low > 0:
-        return dataset.after(f"Took log2, {reason}.", values=np.log2(values))
-    raised = f" {counted(int(np.sum(present < 0)), 'negative value')} became 0." if low < 0 else ""
-    logarithms = np.log2(np.maximum(values, 0) + 1)
-    return dataset.after(f"Took log2(x + 1), {reason}.{raised}", values=logarithms)
-
-
-def quantiles(values: Floats) -> Floats:
-    """Give each sample the mean distribution. Ties take their mean rank.
-
-    Values tied at a gene's lowest stay tied. Otherwise each zero would become a label of its
-    sample, shared by every gene that is zero there.
-    """
-    by_sample = np.ascontiguousarray(values.T)
-    positions = np.linspace(0, 1, len(values))
-    target = np.zeros(len(values))
-    result = np.full(by_sample.shape, np.nan, np.float32)
-    ranked = []
-    for sample in by_sample:
-        rows = np.flatnonzero(~np.isnan(sample))
-        if len(rows):
-            rows = rows[np.argsort(sample[rows])].astype(np.int32)
-            target += np.interp(positions, np.linspace(0, 1, len(rows)), sample[rows])
-        ranked.append(rows)
-    target /= sum(len(rows) > 0 for rows in ranked)
-    for sample, rows, normalised in zip(by_sample, ranked, result, strict=True):
-        starts = np.flatnonzero(np.diff(sample[rows], prepend=np.nan) != 0)
-        sizes = np.diff(starts, append=len(rows))
-        mean_ranks = (starts + (sizes - 1) / 2) / max(len(rows) - 1, 1)
-        normalised[rows] = np.repeat(np.interp(mean_ranks, positions, target), sizes)
-    floor = by_sample == np.fmin.reduce(by_sample, axis=0)
-    tied = floor & (floor.sum(axis=0) > 1)
-    return np.ascontiguousarray(np.where(tied, np.fmin.reduce(result, axis=0), result).T)
+    if np.nanmin(values) > 0:
+        return dataset.after("Took log2.", values=np.log2(values))
+    negative = int(np.sum(values < 0))
+    raised = f" {counted(negative, 'negative value')} became 0." if negative else ""
+    return dataset.after(f"Took log2(x + 1).{raised}", values=np.log2(np.maximum(values, 0) + 1))

@@ -1,45 +1,80 @@
-"""Read a dataset's files."""
+"""Read a dataset's files. The content tells the format, not the name."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 
 from entronet.dataset import Dataset
-from entronet.errors import InputError
-from entronet.readers.matrix import read_matrix
-from entronet.readers.platform import read_symbols
-from entronet.readers.regulators import read_regulators
+from entronet.errors import InputError, a_few, no_values
+from entronet.readers.columns import looks_transposed
+from entronet.readers.joining import join_samples
+from entronet.readers.lists import read_names
+from entronet.readers.per_sample import is_tar, read_folder, read_table, read_tar
+from entronet.readers.platform import annotate
 from entronet.readers.series import is_series_matrix, read_series_matrix
-from entronet.readers.text import read_lines
+from entronet.readers.sheet import describe, read_sheet
+from entronet.readers.soft import read_soft
+from entronet.readers.text import text_of
+from entronet.unpack import read_bytes
 
-File = str | PathLike[str]
+
+def read_files(files: Mapping[str, Path], platform: str | None, transpose: bool | None) -> Dataset:
+    """Read the files that `fetch.locate` found, by their roles."""
+    parts = [
+        _source(path, platform, transpose)
+        for role, path in files.items()
+        if role.startswith("source")
+    ]
+    dataset = parts[0]
+    if len(parts) > 1:
+        dataset = replace(join_samples(parts, files["source"]), about=dataset.about)
+    if not dataset.features:
+        raise no_values(files["source"], dataset.about.get("supplements", "").split())
+    for role, path in files.items():
+        if role in ("series", "sheet"):
+            text = _text(path)
+            sheet = _geo(text, path, platform) or read_sheet(text, path, dataset.samples)
+            dataset = describe(dataset, sheet, path)
+        if role in ("platform", "annotation"):
+            dataset = annotate(dataset, _text(path), path, required=role == "annotation")
+    lists = {role: read_names(path) for role, path in files.items() if role in LISTS}
+    return replace(dataset, **{LISTS[role]: names for role, names in lists.items()})  # type: ignore[arg-type]
 
 
-def read(path: File, annotation: File | None = None, regulators: File | None = None) -> Dataset:
-    """Read a GEO series matrix or a plain table. The content tells which, not the name.
+LISTS = {"regulators": "regulators", "genes": "wanted_genes", "samples": "wanted_samples"}
 
-    Parameters
-    ----------
-    path
-        The expression values, with features in rows. It may be compressed.
-    annotation
-        A platform table that gives each feature's gene symbol.
-    regulators
-        A list with one regulator a line.
 
-    Returns
-    -------
-    Dataset
-        Its `expression` has the values as they are in the file, features by samples.
-    """
-    path = Path(path)
-    lines = read_lines(path)
-    if lines[0].text.startswith("^"):
-        raise InputError(f"{path} is a SOFT file. Use the series' '_series_matrix.txt.gz' instead.")
-    dataset = (read_series_matrix if is_series_matrix(lines) else read_matrix)(lines, path)
-    if annotation is not None:
-        symbols, column = read_symbols(Path(annotation), dataset.features)
-        dataset = replace(dataset, symbols=symbols, about=dataset.about | {"symbols": column})
-    if regulators is not None:
-        dataset = replace(dataset, regulators=read_regulators(Path(regulators)))
+def _text(path: Path) -> str:
+    return text_of(read_bytes(path), path)
+
+
+def _geo(text: str, path: Path, platform: str | None) -> Dataset | None:
+    if text.startswith("^"):
+        return read_soft(text, path, platform)
+    return read_series_matrix(text, path, platform) if is_series_matrix(text) else None
+
+
+def _source(path: Path, platform: str | None, transpose: bool | None) -> Dataset:
+    if path.is_dir():
+        return read_folder(path)
+    data = read_bytes(path)
+    if is_tar(data):
+        return read_tar(data, path)
+    text = text_of(data, path)
+    del data
+    if dataset := _geo(text, path, platform):
+        return dataset
+    dataset = read_table(text, path, by_name=not transpose)
+    if transpose:
+        turned = {"features": dataset.samples, "samples": dataset.features}
+        return dataset.after("Turned the matrix.", values=dataset.values.T, **turned)
+    if (
+        transpose is None
+        and dataset.features
+        and looks_transposed(dataset.features, dataset.samples)
+    ):
+        raise InputError(
+            f"{path} looks transposed: its rows are {a_few(dataset.features)}. "
+            "Add --transpose, or --no-transpose if these are the genes."
+        )
     return dataset

@@ -11,35 +11,69 @@ import pyarrow.csv
 from entronet.arrays import Floats
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
+from entronet.readers.columns import IDENTIFIERS, NOT_SAMPLES, is_text, plain
 from entronet.readers.text import Line, cells, check_names, find_separator, usual_width
+from entronet.threads import available_cpus, in_order
 
 MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "Null", "NULL"]
+MOST_COLUMNS = 70_000
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 THOUSANDS = r"^-?[1-9]\d{0,2}([.,]\d{3})+$"
 PLAIN_NUMBERS = "Save the numbers with a decimal point and no thousands separator."
 
 
-def read_matrix(lines: list[Line], path: Path) -> Dataset:
-    """Read a plain table. Lines above its header are passed over."""
+def read_matrix(lines: list[Line], path: Path, *, by_name: bool = False) -> Dataset:
+    """Read a table of numbers. Lines above its header are passed over.
+
+    Columns of words are set aside and, `by_name`, so are those such as Length or pval.
+    """
     separator = find_separator(lines)
     width = usual_width(lines, separator)
     if width < 2:
         raise InputError(f"{path} has one column. It needs genes in rows and samples in columns.")
+    if width > MOST_COLUMNS:
+        raise InputError(f"{path} has {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
     at = _find_header(lines, separator, width)
     if at + 1 >= len(lines):
         raise InputError(f"{path} has no rows of values below a header of sample names.")
     header, body = cells(lines[at].text, separator), lines[at + 1 :]
-    features, columns = _split(body, separator, width, path)
-    samples = _sample_names(header, columns, f"{path}, line {lines[at].number}")
+    first, *columns = _split(body, separator, width, path)
+    corner, names = _sample_names(header, columns, f"{path}, line {lines[at].number}")
+    words = [place for place in range(len(names)) if _holds_words(columns[place])]
+    features = _trimmed(first).to_pylist()
+    if words and all(re.fullmatch(NUMBER, name) for name in features[:100]):
+        if not corner and features == [str(row + 1) for row in range(len(features))]:
+            features = _trimmed(columns[words[0]]).to_pylist()  # R numbered the rows
+        elif not IDENTIFIERS.fullmatch(corner):
+            raise InputError(
+                f"{path}: move the genes' names, {names[words[0]]!r}, to the first column."
+            )
+    others = {
+        *words,
+        *(at for at, n in enumerate(names) if by_name and NOT_SAMPLES.fullmatch(plain(n))),
+    }
+    places = [place for place in range(len(names)) if place not in others]
+    if not places:
+        raise InputError(f"{path} has no column of expression values. It has {a_few(names)}.")
+    samples = [names[place] for place in places]
     check_names(features + samples, path)
-    columns = _with_decimal_points(columns[: len(samples)], separator, path)
+    commas = _has_decimal_commas([columns[place] for place in places[:20]], separator, path)
     values = np.empty((len(body), len(samples)), order="F")
-    for place, column in enumerate(columns):
+
+    def convert(at: int) -> None:
+        column = columns[places[at]]
+        column = pc.replace_substring(column, ",", ".") if commas else column
         try:
-            values[:, place] = _numbers(column)
+            values[:, at] = _numbers(column)
         except ValueError:
-            raise _not_a_number(column, body, features, samples[place], path) from None
-    return Dataset(values, features, samples)
+            raise _not_a_number(_cleaned(column), body, features, samples[at], path) from None
+
+    list(in_order(convert, range(len(samples)), available_cpus()))
+    action = "Read the matrix."
+    if others:
+        action += f" Set aside {counted(len(others), 'column')} of other things: "
+        action += f"{a_few(names[place] for place in sorted(others))}."
+    return Dataset(values, features, samples).after(action)
 
 
 def _find_header(lines: list[Line], separator: str, width: int) -> int:
@@ -53,10 +87,8 @@ def _find_header(lines: list[Line], separator: str, width: int) -> int:
     return len(lines)
 
 
-def _split(
-    body: list[Line], separator: str, width: int, path: Path
-) -> tuple[list[str], list[pa.Array]]:
-    """The identifiers, and the other columns as text with nulls where values are missing."""
+def _split(body: list[Line], separator: str, width: int, path: Path) -> list[pa.Array]:
+    """The columns, as text."""
     names = [str(place) for place in range(width)]
     try:
         table = pyarrow.csv.read_csv(
@@ -75,16 +107,33 @@ def _split(
                     f"{width:,}. It starts {line.text[:30]!r}. Complete the line or remove it."
                 )
         raise InputError(f"{path} has a cell whose quotation marks do not pair up.")
-    first, *rest = (pc.utf8_trim(column, ' \xa0"') for column in table.columns)
-    missing = pa.array(MISSING)
-    return first.to_pylist(), [pc.if_else(pc.is_in(c, missing), None, c) for c in rest]
+    return list(table.columns)
 
 
-def _sample_names(header: list[str], columns: list[pa.Array], place: str) -> list[str]:
-    """Names of the columns, up to the empty ones that trailing separators leave."""
+def _trimmed(column: pa.Array) -> pa.Array:
+    return pc.utf8_trim(column.fill_null(""), ' \xa0"')
+
+
+def _cleaned(column: pa.Array) -> pa.Array:
+    """Without spaces round the cells, and with nulls where values are missing."""
+    column = _trimmed(column)
+    return pc.if_else(pc.is_in(column, pa.array(MISSING)), None, column)
+
+
+def _holds_words(column: pa.Array) -> bool:
+    if re.fullmatch(NUMBER, column[0].as_py()):
+        return False
+    cells = _cleaned(column).drop_null()[:200].to_pylist()
+    return len(cells) > 1 and is_text(cells)
+
+
+def _sample_names(header: list[str], columns: list[pa.Array], place: str) -> tuple[str, list[str]]:
+    """The names of the first column and of the others, up to the empty ones that trailing separators leave."""
     while header and not header[-1]:
         header = header[:-1]
-    filled = max((at + 1 for at, c in enumerate(columns) if c.null_count < len(c)), default=0)
+    filled = len(columns)
+    while filled and not pc.any(pc.not_equal(_trimmed(columns[filled - 1]), "")).as_py():
+        filled -= 1
     # R writes no name above the identifiers.
     corner, *names = ["", *header] if len(header) == filled and header[0] else header
     if not filled <= len(names) <= len(columns) or not all(names):
@@ -100,12 +149,12 @@ def _sample_names(header: list[str], columns: list[pa.Array], place: str) -> lis
                 f"{place}: the header holds numbers ({a_few(names)}). Add a line of sample names, "
                 "or call the first column 'gene' if these are the names."
             )
-    return names
+    return corner, names
 
 
-def _with_decimal_points(columns: list[pa.Array], separator: str, path: Path) -> list[pa.Array]:
-    """Turn decimal commas into points. A mark that could be for thousands is never guessed at."""
-    some = pa.chunked_array([chunk for column in columns[:20] for chunk in column.chunks])
+def _has_decimal_commas(columns: list[pa.Array], separator: str, path: Path) -> bool:
+    """Whether commas stand for points. A mark that could be for thousands is never guessed at."""
+    some = _trimmed(pa.chunked_array([chunk for column in columns for chunk in column.chunks]))
 
     def holding(pattern: str) -> pa.Array:
         return some.filter(pc.match_substring_regex(some, pattern))
@@ -116,13 +165,15 @@ def _with_decimal_points(columns: list[pa.Array], separator: str, path: Path) ->
     points, commas = holding(r"\."), holding(",")
     if may_be_thousands(points) and len(holding(r"^\d{3}$")):
         raise InputError(f"{path}: the point in {points[0]} could mark thousands. {PLAIN_NUMBERS}")
-    if len(commas) and not len(points) and (separator == ";" or not may_be_thousands(commas)):
-        return [pc.replace_substring(column, ",", ".") for column in columns]
-    return columns
+    return len(commas) > 0 == len(points) and (separator == ";" or not may_be_thousands(commas))
 
 
 def _numbers(column: pa.Array) -> Floats:
-    values: Floats = column.cast(pa.float64()).to_numpy()
+    try:
+        numbers = column.cast(pa.float64())
+    except pa.ArrowInvalid:
+        numbers = _cleaned(column).cast(pa.float64())
+    values: Floats = numbers.to_numpy()
     if np.isinf(values).any():
         raise ValueError
     return values
@@ -136,7 +187,7 @@ def _not_a_number(
         for row, cell in enumerate(column.to_pylist())
         if cell and not (re.fullmatch(NUMBER, cell, re.ASCII) and np.isfinite(float(cell)))
     )
-    advice = "Remove the column if it is no sample; write NA for a missing value."
+    advice = "Write NA for a missing value, or remove the column if it is no sample."
     if re.fullmatch(r"-?[\d.,' \xa0\u202f]+", cell):
         advice = PLAIN_NUMBERS
     return InputError(

@@ -1,57 +1,73 @@
 """A platform table: the genes that each probe measures."""
 
-import re
+from dataclasses import replace
 from pathlib import Path
 
+from entronet.dataset import CONTROL, Dataset
 from entronet.errors import InputError, a_few
-from entronet.readers.series import find_marker
-from entronet.readers.text import cells, check_names, find_separator, read_lines
+from entronet.readers.columns import plain
+from entronet.readers.geo import find_table
+from entronet.readers.text import cells, check_names, find_separator, lines_of
 
-# By preference, in lower case and without spaces or punctuation.
-SYMBOL_COLUMNS = ("genesymbol", "symbol", "ilmngene", "geneassignment", "genename", "gene")
+# By preference. Old platforms have only open reading frames or GenBank accessions.
+SYMBOL_COLUMNS = (
+    *("genesymbol", "symbol", "ilmngene", "geneassignment", "genename", "gene", "identifier"),
+    *("orf", "gblist", "gbacc"),
+)
 NO_GENE = ("", "---", "NA")
 
 
-def read_symbols(path: Path, features: list[str]) -> tuple[list[list[str]], str]:
-    """The genes of each feature, and the name of the column that gave them."""
-    lines = read_lines(path)
-    begin = find_marker(lines, "!platform_table_begin")
-    if begin is not None:
-        end = find_marker(lines, "!platform_table_end")
-        if end is None:
-            raise InputError(
-                f"{path} is incomplete: its table has no end marker. Download it again."
-            )
-        lines = lines[begin + 1 : end]
-    lines = [line for line in lines if not line.text.startswith(("#", "!", "^"))]
+def annotate(dataset: Dataset, text: str, path: Path, *, required: bool) -> Dataset:
+    """Give each feature its genes. A table that names none is an error if it was `required`."""
+    begin, end = find_table(text, "platform", path) or (0, len(text))
+    lines = [
+        line
+        for line in lines_of(text[begin:end], path)
+        if not line.text.startswith(("#", "!", "^"))
+    ]
     separator = find_separator(lines)
     rows = (cells(line.text, separator) for line in lines)
     for header in rows:
-        names = [re.sub("[^a-z]", "", name.lower()) for name in header]
-        if kind := next((name for name in SYMBOL_COLUMNS if name in names), None):
+        names = list(map(plain, header))
+        if len(names) > 1 and (kinds := [name for name in SYMBOL_COLUMNS if name in names]):
             break
     else:
+        if not required:
+            return dataset
         raise InputError(f"{path} has no table with a column such as 'Gene Symbol' or 'SYMBOL'.")
 
-    column = names.index(kind)
+    kind, column = kinds[0], names.index(kinds[0])
     probe = names.index("id") if "id" in names else int(column == 0)
     genes: dict[str, list[str]] = {}
     for row in rows:
-        name, cell = (row[at] if at < len(row) else "" for at in (probe, column))
-        genes[name] = list(dict.fromkeys(genes.get(name, []) + _symbols(cell, kind)))
-    known = sum(feature in genes for feature in features)
-    if 2 * known < len(features):
+        row += [""] * (len(names) - len(row))
+        named = dict(zip(names, row, strict=False))
+        found = [CONTROL] if _is_control(named) else _symbols(row[column], kind)
+        genes[row[probe]] = list(dict.fromkeys(genes.get(row[probe], []) + found))
+    known = sum(feature in genes for feature in dataset.features)
+    if 2 * known < len(dataset.features):
         raise InputError(
-            f"{path} knows {known:,} of the matrix's {len(features):,} rows, so it is for another "
-            f"platform.\nIt has {a_few(genes)}; the matrix has {a_few(features)}."
+            f"{path} knows {known:,} of the matrix's {len(dataset.features):,} rows, so it is for "
+            f"another platform.\nIt has {a_few(genes)}; the matrix has {a_few(dataset.features)}."
         )
-    symbols = [genes.get(feature, []) for feature in features]
+    symbols = [genes.get(feature, []) for feature in dataset.features]
     check_names([symbol for some in symbols for symbol in some], path)
-    return symbols, header[column]
+    return replace(dataset, symbols=symbols).after(
+        f"Took genes from the column {header[column]!r}."
+    )
+
+
+def _is_control(row: dict[str, str]) -> bool:
+    return (
+        row.get("controltype", "").lower() not in ("", "false", "0")  # Agilent
+        or row.get("category", "").startswith(("control", "normgene"))  # Affymetrix Gene ST
+        or row.get("spotid", "").lower().lstrip("-") == "control"
+        or row.get("species", "").lower() == "ilmn controls"
+    )
 
 
 def _symbols(cell: str, kind: str) -> list[str]:
-    records = cell.split("///")
+    records = cell.split("," if kind == "gblist" else "///")
     if kind == "geneassignment":  # accession // symbol // description
         records = [record.split("//")[1] for record in records if "//" in record]
     return [symbol for record in records if (symbol := record.strip()) not in NO_GENE]

@@ -1,53 +1,66 @@
 """GEO's series matrix: lines of metadata that start with '!', and a table between markers."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few
+from entronet.readers import geo
 from entronet.readers.matrix import read_matrix
-from entronet.readers.text import Line, cells, find_separator
-
-ABOUT = {"title": "title", "summary": "summary", "accession": "geo_accession"}
+from entronet.readers.text import cells, find_separator, lines_of
 
 
-def find_marker(lines: list[Line], marker: str) -> int | None:
-    """The place of the first line that is this marker."""
-    starts = (line.text[: len(marker) + 2].lstrip('" ').lower() for line in lines)
-    return next((at for at, start in enumerate(starts) if start.startswith(marker)), None)
+def is_series_matrix(text: str) -> bool:
+    return bool(re.search(r'(?im)^"?!series_\w+"?[\t,;]', text[:65536]))
 
 
-def is_series_matrix(lines: list[Line]) -> bool:
-    return find_marker(lines[:100], "!series_") is not None and not lines[0].text.startswith("^")
-
-
-def read_series_matrix(lines: list[Line], path: Path) -> Dataset:
-    """Read the table, and check it against the metadata."""
-    begin = find_marker(lines, "!series_matrix_table_begin")
-    end = find_marker(lines, "!series_matrix_table_end")
-    if begin is None or end is None:
-        raise InputError(f"{path} is incomplete: its table has no end marker. Download it again.")
-    if end - begin < 3:
-        raise InputError(
-            f"{path} holds no values, as is usual for RNA-seq. "
-            "Pass the table from the series' supplementary files instead."
-        )
-    table = lines[begin + 1 : end]
-    separator = find_separator(table)
-    metadata: dict[str, list[str]] = {}
-    for line in lines[:begin]:
-        name, *values = cells(line.text, separator)
-        metadata.setdefault(name.lower(), list(filter(None, values)))
-
-    platforms = sorted(set(metadata.get("!sample_platform_id", [])))
-    if len(platforms) > 1:
-        raise InputError(f"{path} mixes the platforms {a_few(platforms)}. Use one at a time.")
-    dataset = read_matrix(table, path)
-    listed = metadata.get("!sample_geo_accession", dataset.samples)
+def read_series_matrix(text: str, path: Path, platform: str | None) -> Dataset:
+    """Read the table, which may have no rows, and check it against the metadata."""
+    table = geo.find_table(text, "series_matrix", path)
+    if table is None:
+        raise geo.incomplete(path, "it has no table")
+    begin, end = table
+    lines = lines_of(text[begin:end] or "ID_REF", path, text.count("\n", 0, begin) + 1)
+    series, samples = read_metadata(text[:begin], find_separator(lines))
+    listed = ["".join(sample.get("geo_accession", [])) for sample in samples]
+    dataset = (
+        read_matrix(lines, path) if lines[1:] else Dataset(np.empty((0, len(listed))), [], listed)
+    )
+    if not any(listed):
+        listed, samples = dataset.samples, [{} for _ in dataset.samples]
     if odd := sorted(set(listed) ^ set(dataset.samples)):
         raise InputError(
             f"{path}: the table's columns and !Sample_geo_accession differ in {a_few(odd)}. "
-            "To use some of the samples, save the table alone."
+            "Keep the file whole, and choose samples with --select."
         )
-    about = {name: " ".join(metadata.get(f"!series_{key}", [])) for name, key in ABOUT.items()}
-    return replace(dataset, about=about | {"platform": "".join(platforms)})
+    by_name = dict(zip(listed, samples, strict=True))
+    samples = [by_name[name] for name in dataset.samples]
+    chosen = geo.on_one_platform(samples, platform, path)
+    dataset = replace(
+        dataset,
+        about=geo.about(series, samples[chosen[0]] if chosen else {}),
+        characteristics=geo.characteristics(samples),
+    )
+    if len(chosen) < len(samples):
+        dataset = dataset.of_samples(np.array(chosen), f"Kept the samples on {platform}.")
+    return dataset
+
+
+def read_metadata(text: str, separator: str = "\t") -> tuple[geo.Entity, list[geo.Entity]]:
+    """The series and its samples, from the lines above the table."""
+    series: geo.Entity = {}
+    samples: list[geo.Entity] = []
+    # A stray CR inside a value has become a line end.
+    for line in re.sub(r'\n(?!["\n]?!)', " ", text).split("\n"):
+        name, *values = cells(line, separator)
+        kind, _, key = name.lower().partition("_")
+        if kind == "!series":
+            series.setdefault(key, []).extend(filter(None, values))
+        for at, value in enumerate(values if kind == "!sample" else []):
+            if value:
+                samples += [{} for _ in range(at + 1 - len(samples))]
+                samples[at].setdefault(key, []).append(value)
+    return series, samples

@@ -1,15 +1,17 @@
 """From a file to numbered lines, and from a line to cells."""
 
 import csv
+import io
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from xopen import xopen
-
 from entronet.errors import InputError
+from entronet.readers.workbook import WORKBOOKS, workbook_text
+from entronet.unpack import MOST_LINES, read_bytes, too_many_lines
 
 SEPARATORS = "\t;, "
+LONGEST_LINE = 10_000_000
 
 
 class Line(NamedTuple):
@@ -18,21 +20,30 @@ class Line(NamedTuple):
 
 
 def read_lines(path: Path) -> list[Line]:
-    """The lines that hold anything, from a file that may be compressed.
+    """The lines that hold anything, from text or a workbook that may be compressed."""
+    return lines_of(text_of(read_bytes(path), path), path)
+
+
+def text_of(data: bytes, path: Path) -> str:
+    """Text with LF line ends.
 
     Bytes that are not UTF-8, which GEO's descriptions have, become U+FFFD. See `check_names`.
     """
-    try:
-        with xopen(path, "rt", encoding="utf-8-sig", errors="replace", threads=0) as file:
-            lines = [Line(number, text.rstrip("\n")) for number, text in enumerate(file, 1)]
-    except Exception as error:  # each decompressor has errors of its own
-        cause = getattr(error, "strerror", None) or f"it is damaged or incomplete ({error})"
-        raise InputError(f"{path} cannot be read: {cause}.") from None
-    if any("\0" in line.text for line in lines[:100]):
-        raise InputError(
-            f"{path} is not UTF-8 text. If it is a workbook or UTF-16, save it as 'CSV UTF-8'."
-        )
-    lines = [line for line in lines if line.text.strip(SEPARATORS + '"\xa0')]
+    if data.startswith(WORKBOOKS):
+        return workbook_text(data, path)
+    if b"\0" in data[:65536]:
+        raise InputError(f"{path} is not UTF-8 text. If it is UTF-16, save it as 'CSV UTF-8'.")
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
+
+
+def lines_of(text: str, path: Path, first: int = 1) -> list[Line]:
+    """The lines that hold anything, numbered from `first`."""
+    texts = text.split("\n", MOST_LINES)
+    if len(texts) > MOST_LINES:
+        raise too_many_lines(path)
+    if max(map(len, texts)) > LONGEST_LINE:
+        raise InputError(f"{path} has a line of over {LONGEST_LINE:,} characters, the limit.")
+    lines = [Line(*line) for line in enumerate(texts, first) if line[1].strip(SEPARATORS + '"\xa0')]
     if not lines:
         raise InputError(f"{path} is empty.")
     return lines

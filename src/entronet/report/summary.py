@@ -52,7 +52,7 @@ def summarize(run: Run) -> dict[str, Any]:
 
 
 def _warnings(run: Run) -> list[str]:
-    warnings = []
+    warnings = list(run.dataset.warnings)
     samples = len(run.dataset.samples)
     if not run.threshold.significant:
         warnings.append(

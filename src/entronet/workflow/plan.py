@@ -6,23 +6,25 @@ first key includes the bytes of the input files.
 
 import hashlib
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from entronet.errors import InputError
+from entronet.errors import MIN_SAMPLES, InputError, a_few, counted
+from entronet.fetch import locate
 from entronet.files import PACKAGE, code_digest, file_digest
-from entronet.settings import Files, Settings
+from entronet.settings import Settings, Source
 from entronet.study import EXPERIMENTS
+from entronet.workflow.groups import group_sizes
 
 # A wheel carries the Snakefile, rules and scripts inside the package. A checkout has them on top.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent.parent
 
 _SHARED = "arrays.py dataset.py errors.py files.py threads.py workflow/job.py workflow/store.py"
 CODE = {
-    "read": f"readers {_SHARED}",
+    "read": f"readers unpack.py {_SHARED}",
     "prepare": "prepare",
     "expression": "export.py",
     "discretize": "discretize",
@@ -58,14 +60,14 @@ class Stage:
 class Plan:
     """The stages of all datasets. Datasets share those that are the same."""
 
-    def __init__(self, settings: Settings) -> None:
-        check_files(settings)
-        self.settings = settings
+    def __init__(self, settings: Settings, folder: Path = Path()) -> None:
+        self.settings, self.folder = settings, folder
         self.stages: dict[str, Stage] = {}
         self.files: dict[str, dict[str, str]] = {}  # by the key of a stage that reads them
-        self.results = {
-            name: self._dataset(name, files) for name, files in settings.datasets.items()
-        }
+        self.results: dict[str, Stage] = {}  # by the name of their folder
+        self.notes: list[str] = []  # of samples that are in no result
+        for name, source in settings.datasets.items():
+            self._dataset(name, source)
         self.study = self._study()
 
     def _study(self) -> Stage:
@@ -78,13 +80,39 @@ class Plan:
         key = hashlib.sha256(content.encode()).hexdigest()[:16]
         return self.stages.setdefault(key, Stage(name, key, settings, reads))
 
-    def _dataset(self, name: str, files: Files) -> Stage:
-        settings, add = self.settings, self._add
-        paths = {role: path for role, path in files if path is not None}
-        digests = {role: file_digest(path) for role, path in paths.items()}
-        read = add("read", sha256=digests)
+    def _dataset(self, name: str, source: Source) -> None:
+        paths = locate(source, self.settings.geo)
+        inputs = {role: {"file": p.name, "sha256": file_digest(p)} for role, p in paths.items()}
+        _check_pins(source.sha256, {each["file"]: each["sha256"] for each in inputs.values()})
+        digests = {role: each["sha256"] for role, each in inputs.items()}
+        read = self._add(
+            "read", sha256=digests, platform=source.platform, transpose=source.transpose
+        )
         self.files.setdefault(read.key, {role: str(path) for role, path in paths.items()})
-        prepared = add("prepare", read, method=settings.normalize.method)
+        choices = source.model_dump(mode="json", include={"select", "covariates", "split_by"})
+        choices |= self.settings.normalize.model_dump() | self.settings.filter.model_dump()
+        sizes = {"": MIN_SAMPLES}
+        if source.split_by:
+            key = self._add("prepare", read, select=source.select, split_by=source.split_by).key
+            sizes = group_sizes(source, paths, self.folder / "cache" / "groups" / f"{key}.json")
+        for group, size in sizes.items():
+            if source.split_by and (size < MIN_SAMPLES or not group):
+                where = f"the group {group}, which is too small" if group else "no group"
+                self.notes += [f"{name}: left out {counted(size, 'sample')} in {where}."] * bool(
+                    size
+                )
+                continue
+            result = f"{name}-{group}" if group else name
+            if result.casefold() in map(str.casefold, self.results):
+                raise InputError(f"Two results would be called {result}. Rename a dataset.")
+            prepared = self._add("prepare", read, group=group, **choices)
+            remake = {"datasets": {name: source.model_dump(mode="json", exclude_defaults=True)}}
+            self.results[result] = self._analysis(result, prepared, remake, inputs)
+
+    def _analysis(
+        self, name: str, prepared: Stage, remake: dict[str, Any], inputs: dict[str, Any]
+    ) -> Stage:
+        settings, add = self.settings, self._add
         binned = add("discretize", prepared, **settings.discretize.model_dump())
         estimator = settings.entropy.estimator
         pairs = add("pairs", binned, estimator=estimator)
@@ -97,13 +125,10 @@ class Plan:
                 reads.append(add("triplet_null", binned, estimator=estimator, seed=settings.seed))
             edges = add("triplets", *reads, name=criterion, **settings.for_criterion(criterion))
             networks.append(add("network", edges, name=criterion))
-        analysis = settings.model_dump(mode="json", exclude={"datasets", "chunks"})
-        inputs = {
-            role: {"file": path.name, "sha256": digests[role]} for role, path in paths.items()
-        }
+        analysis = settings.model_dump(mode="json", exclude={"datasets", "chunks", "geo"})
         report = add("report", *networks, name=name, settings=analysis, inputs=inputs)
-        remake = {"datasets": {name: files.model_dump(mode="json")}, **analysis}
-        return add("publish", add("expression", prepared), report, settings=remake, inputs=inputs)
+        expression = add("expression", prepared)
+        return add("publish", expression, report, settings=remake | analysis, inputs=inputs)
 
 
 @cache
@@ -112,16 +137,9 @@ def _code(stage: str) -> str:
     return code_digest(PIPELINE / "scripts" / f"{stage}.py", *parts)
 
 
-def check_files(settings: Settings) -> None:
-    """Refuse a config with a file that is not there."""
-    for files in settings.datasets.values():
-        for role, path in files:
-            if path is None or path.is_file():
-                continue
-            if re.fullmatch(r"(?i)(GSE|GDS|GPL)\d+", path.name) and not path.exists():
-                raise InputError(
-                    f"{path.name} is an accession, and this version does not download. "
-                    "Save its file from GEO and give that."
-                )
-            cause = "is not a file" if path.exists() else "does not exist"
-            raise InputError(f"The {role} file {path} {cause}.")
+def _check_pins(pinned: Mapping[str, str], found: Mapping[str, str]) -> None:
+    for name, digest in pinned.items():
+        if name not in found:
+            raise InputError(f"A checksum is pinned for {name}, but the files are {a_few(found)}.")
+        if found[name] != digest.strip().lower():
+            raise InputError(f"{name} is not the pinned file: its SHA-256 is {found[name]}.")

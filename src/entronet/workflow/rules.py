@@ -7,8 +7,8 @@ from typing import Any
 
 from snakemake.io import ancient
 
+from entronet.config import load_settings
 from entronet.errors import InputError
-from entronet.settings import load_settings
 from entronet.workflow.job import ERROR, Job
 from entronet.workflow.plan import PIPELINE, Plan
 

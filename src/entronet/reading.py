@@ -1,0 +1,37 @@
+"""`entronet.read`: fetch and read, without the workflow."""
+
+from os import PathLike
+from typing import Any
+
+from entronet.config import load_settings
+from entronet.dataset import Dataset
+from entronet.fetch import locate
+from entronet.readers import read_files
+
+File = str | PathLike[str]
+
+
+def read(
+    path: File,
+    annotation: File | None = None,
+    regulators: File | None = None,
+    *,
+    sheet: File | None = None,
+    platform: str | None = None,
+    transpose: bool | None = None,
+    geo: dict[str, Any] | None = None,
+) -> Dataset:
+    """Read an accession, a file or a folder of counts. The content tells the format.
+
+    The other arguments are the settings of those names.
+
+    Returns
+    -------
+    Dataset
+        Its `expression` has the values as they are in the file, features by samples, and its
+        `characteristics` describe the samples.
+    """
+    given = {"source": path, "annotation": annotation, "regulators": regulators, "sheet": sheet}
+    given |= {"platform": platform}
+    settings = load_settings({"datasets": {"read": {**given, "transpose": transpose}}, "geo": geo})
+    return read_files(locate(settings.datasets["read"], settings.geo), platform, transpose)
