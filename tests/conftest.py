@@ -37,3 +37,12 @@ def pairs_of(network):
 def expected(name):
     """Cases whose values come from other implementations."""
     return json.loads((ROOT / f"tests/expected/{name}.json").read_text())["cases"]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="file.txt"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return save

@@ -50,8 +50,8 @@ def test_logarithms_are_taken_only_when_needed(scale, method, expected):
     [(999, "auto", False), (1000, "auto", True), (50, "quantile", True)],
 )
 def test_few_rows_are_not_quantile_normalised_unasked(rows, method, equalised):
-    found = prepare(dataset(np.random.default_rng(2).normal(size=(rows, 8))), method).values
-    assert (np.ptp(np.sort(found, axis=0), axis=1).max() < 0.05) == equalised
+    found = prepare(dataset(np.random.default_rng(2).normal(8, size=(rows, 8))), method).values
+    assert (np.ptp(np.sort(found, axis=0), axis=1)[rows // 2] < 0.001) == equalised
 
 
 def test_a_gene_takes_its_brightest_probe_and_every_loss_is_counted():

@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import numpy as np
 import pandas as pd
@@ -21,15 +22,6 @@ SERIES = (
     '!Sample_platform_id\t"GPL1"\t"GPL1"\t"GPL1"\n'
     f"!series_matrix_table_begin\n{CLEAN}!series_matrix_table_end\n"
 )
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="file.txt"):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return save
 
 
 FORMS = {
@@ -63,6 +55,21 @@ def test_each_form_of_a_table_reads_alike(saved, form):
     pd.testing.assert_frame_equal(entronet.read(saved(FORMS[form])).expression, EXPECTED)
 
 
+@pytest.mark.parametrize(
+    "form", [form for form in FORMS if "series" not in form and "gzip" not in form]
+)
+@pytest.mark.parametrize("fault", ["", "high", "inf"])
+def test_a_long_table_reads_as_a_short_one(saved, form, fault):
+    text = FORMS[form].removesuffix("\n") + "\n"
+    rows = text[re.search('"?NA', text).start() :]
+    path = saved(text + rows * 50 + rows.replace("8", fault or "8"))
+    if fault:
+        with pytest.raises(InputError, match=f"'{fault}' is not a number"):
+            entronet.read(path)
+    else:
+        pd.testing.assert_frame_equal(entronet.read(path).expression, pd.concat([EXPECTED] * 52))
+
+
 FAULTS = {
     r"line 3: 'high' is not a number \(row '007', column 'b'\)": CLEAN.replace("\tNA", "\thigh"),
     "line 4: '-Inf' is not a number": CLEAN.replace("\t8", "\t-Inf"),
@@ -79,7 +86,7 @@ FAULTS = {
     "damaged or incomplete": gzip.compress(CLEAN.encode())[:-9],
     "incomplete: its table has no end marker": SERIES.removesuffix("!series_matrix_table_end\n"),
     "holds no values": SERIES.replace(CLEAN, "ID_REF\ta\tb\tc\n"),
-    "mixes the platforms 'GPL1', 'GPL2'": SERIES.replace("GPL1", "GPL2", 1),
+    "several platforms: GPL1 .2 samples., GPL2": SERIES.replace("GPL1", "GPL2", 1),
     "differ in 'c', 'd'": SERIES.replace('"c"', '"d"'),
     "incomplete: it has no samples": "^DATABASE = Geo\n!Series_title = x\n",
 }

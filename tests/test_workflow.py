@@ -152,6 +152,34 @@ def test_plain_snakemake_runs_several_datasets(project):
     assert "the networks are empty" in (project / "results/noise/report.html").read_text()
 
 
+def test_a_split_gives_one_network_a_group(first_run, tmp_path):
+    groups = ["Never smoked"] * 60 + ["CD4+"] * 55 + ["rare"] * 3 + [""] * 2
+    (tmp_path / "sheet.csv").write_text(
+        "id,kind\n" + "".join(f"s{i},{g}\n" for i, g in enumerate(groups))
+    )
+    options = [
+        "--sheet",
+        "sheet.csv",
+        "--split-by",
+        "kind",
+        "--select",
+        "sample!=s0",
+        "--name",
+        "x",
+    ]
+    done = command(
+        "run", first_run[0] / MATRIX, *options, "--set=network.criteria=aracne", cwd=tmp_path
+    )
+    for line in (
+        "3 samples in the group rare",
+        "2 samples in no group",
+        "x-cd4plus: 130 genes, 55 samples",
+    ):
+        assert line in done.stdout, done.stderr
+    prepared = entronet.read(tmp_path / "results/x-never_smoked/expression.tsv.gz")
+    assert prepared.samples == [f"s{at}" for at in range(1, 60)]
+
+
 def test_every_module_is_in_a_cache_key_or_cannot_change_a_result():
     package = ROOT / "src/entronet"
     keyed = {package / part for parts in CODE.values() for part in parts.split()}

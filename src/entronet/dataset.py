@@ -44,7 +44,15 @@ class Dataset:
         """Features in rows and samples in columns."""
         import pandas as pd
 
-        return pd.DataFrame(self.values, pd.Index(self.features), pd.Index(self.samples))
+        return pd.DataFrame(
+            self.values, pd.Index(self.features), pd.Index(self.samples), copy=False
+        )
+
+    @property
+    def sample_table(self) -> dict[str, list[str]]:
+        """The characteristics, after `sample`, which is the samples' own names."""
+        described = self.characteristics.items()
+        return {"sample": self.samples} | {k + " label" * (k == "sample"): v for k, v in described}
 
     def after(self, action: str, **changes: Any) -> "Dataset":
         """A changed copy, with the change on record."""

@@ -47,10 +47,10 @@ def _lines(dataset: Dataset) -> Iterator[str]:
         yield f"Genes: {len(genes):,}"
     yield from (f"  {step['action']}" for step in dataset.steps)
     yield "Samples:"
-    for key, values in ({"sample": dataset.samples} | dataset.characteristics).items():
+    for key, values in dataset.sample_table.items():
         tally = Counter(value or "(unknown)" for value in values)
         if len(tally) == len(values) > SHOWN and key == "title":  # often a group and a number
             tally = Counter(re.sub(r"\d+", "*", value) for value in values)
         shown = [value if n == 1 else f"{value} ({n})" for value, n in tally.most_common(SHOWN)]
-        more = f", and {len(tally) - SHOWN:,} more" if len(tally) > SHOWN else ""
-        yield f"  {key}: {', '.join(shown)}{more}"
+        more = f" | and {len(tally) - SHOWN:,} more" if len(tally) > SHOWN else ""
+        yield f"  {key}: {' | '.join(shown)}{more}"

@@ -5,7 +5,7 @@ import numpy as np
 from entronet.arrays import Floats, Integers, Mask
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
-from entronet.prepare.ties import keeping_floor, mean_ranks
+from entronet.prepare.ties import mean_ranks
 
 MIN_COUNT = 10
 MIN_GENES_FOR_DEPTH = 50
@@ -51,18 +51,22 @@ def _equalise(dataset: Dataset) -> Dataset:
     """
     missing = np.isnan(dataset.values)
     counts = np.where(missing, 0, dataset.values).astype(np.int64)
-    rng, complete = np.random.default_rng(0), ~missing.any(axis=1)
-    known = counts[complete] if complete.sum() >= MIN_GENES_FOR_DEPTH else counts
-    known = known[:: len(known) // 4000 + 1]
-    depths = effective_depths(known)
-    # TMM is slightly biased between unequal depths, so it is corrected on the thinned counts.
-    kept = np.minimum(_target(depths) / depths, 1)
-    depths = effective_depths(rng.binomial(known, kept)) / kept
+    complete = ~missing.any(axis=1)
+    known = complete if complete.sum() >= MIN_GENES_FOR_DEPTH else np.ones(len(counts), bool)
+    depths, gene_shares = (
+        effective_depths(counts[known][:: known.sum() // 4000 + 1]),
+        np.ones(len(counts)),
+    )
+    for _ in range(3):
+        depths, gene_shares[known] = _refine(counts[known], depths)
     shares = _target(depths) / depths
-    thinned = np.where(missing, np.nan, rng.binomial(counts, np.minimum(shares, 1)))
-    values = keeping_floor(thinned, np.log2(thinned * np.maximum(shares, 1) + 1))
+    chances = gene_shares[:, None] * np.minimum(shares, 1)
+    thinned = np.where(missing, np.nan, np.random.default_rng(0).binomial(counts, chances))
+    # The few libraries below the target are scaled up, to whole numbers so that ties stay ties.
+    scaled = np.rint(thinned * np.maximum(shares, 1)) / gene_shares[:, None]
+    values = np.log2(scaled + 1, dtype=np.float32)
     action = (
-        f"Thinned the libraries to one depth by TMM, which kept {np.nansum(thinned) / counts.sum():.0%} "
+        f"Thinned the libraries to one depth, found from TMM, which kept {np.nansum(thinned) / counts.sum():.0%} "
         "of the reads, and took log2(count + 1)."
     )
     if np.median(shares) < 1 / 20:
@@ -74,6 +78,28 @@ def _equalise(dataset: Dataset) -> Dataset:
             "Leave those out with --select 'sample!=NAME,NAME' to keep more."
         )
     return dataset.after(action, values=values)
+
+
+def _refine(counts: Integers, depths: Floats) -> tuple[Floats, Floats]:
+    """Better depths, and the share of its reads that each gene may keep.
+
+    An error in a depth is shared by all genes, and links those that hardly vary. So TMM, which is
+    noisy and biased at low counts, is only the start: here each gene weighs by its precision. A few
+    genes may still be more precise than the depths are. They are thinned until they are not.
+    """
+    target = _target(depths)
+    scaled = counts * (target / depths)
+    means = np.maximum(scaled.mean(axis=1), 1e-9)
+    from_thinning = np.mean(np.maximum(1 - target / depths, 0)) / means
+    noise = np.maximum(scaled.var(axis=1) / means**2 + from_thinning, 0.1 / means)
+    # Two genes at the cap have a correlation of about 0.5 / sqrt(n), which cannot be detected.
+    precision = 1 / noise
+    for _ in range(20):
+        cap = max(0.5 / np.sqrt(len(depths)) * precision.sum(), 2 * np.median(precision))
+        precision = np.minimum(precision, cap)
+    weights = precision / means / precision.sum()
+    refined = np.maximum(np.einsum("g,gs->s", weights, scaled), 1e-9) * depths
+    return refined, 1 / (1 + means * np.maximum(1 / precision - noise - 1e-12, 0))
 
 
 def _target(depths: Floats) -> float:

@@ -17,7 +17,7 @@ def kind_of_values(dataset: Dataset) -> tuple[str, str]:
     values = dataset.values[:: dataset.values.size // 2_000_000 + 1]
     values = values[~np.isnan(values)]
     low, high = np.nanmin(dataset.values), np.nanmax(dataset.values)
-    span, negative = f"run from {low:.5g} to {high:.5g}", np.mean(values < 0)
+    span, negative = f"run from {low:,.3g} to {round(high, 2):,.12g}", np.mean(values < 0)
     if low >= 0 and high > 30 and dataset.about.get("technology") != "array":
         if np.all(values == np.rint(values)):
             return "counts", f"they are whole numbers up to {high:,.0f}"

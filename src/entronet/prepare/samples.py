@@ -12,8 +12,8 @@ from entronet.errors import InputError, a_few, counted
 
 
 def characteristic(dataset: Dataset, key: str) -> list[str]:
-    """Each sample's value. `sample` is the samples' own names."""
-    known = {"sample": dataset.samples} | dataset.characteristics
+    """Each sample's value."""
+    known = dataset.sample_table
     if (key := key.strip().lower()) not in known:
         hint = "" if dataset.characteristics else " Give a sample sheet with --sheet."
         raise InputError(f"The samples have no {key!r}, only {', '.join(map(repr, known))}.{hint}")

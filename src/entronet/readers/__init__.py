@@ -33,7 +33,11 @@ def read_files(files: Mapping[str, Path], platform: str | None, transpose: bool 
     for role, path in files.items():
         if role in ("series", "sheet"):
             text = _text(path)
-            sheet = _geo(text, path, platform) or read_sheet(text, path, dataset.samples)
+            sheet = (
+                _geo(text, path, platform)
+                if _is_geo(text)
+                else read_sheet(text, path, dataset.samples)
+            )
             dataset = describe(dataset, sheet, path)
         if role in ("platform", "annotation"):
             dataset = annotate(dataset, _text(path), path, required=role == "annotation")
@@ -48,10 +52,12 @@ def _text(path: Path) -> str:
     return text_of(read_bytes(path), path)
 
 
-def _geo(text: str, path: Path, platform: str | None) -> Dataset | None:
-    if text.startswith("^"):
-        return read_soft(text, path, platform)
-    return read_series_matrix(text, path, platform) if is_series_matrix(text) else None
+def _is_geo(text: str) -> bool:
+    return text.startswith("^") or is_series_matrix(text)
+
+
+def _geo(text: str, path: Path, platform: str | None) -> Dataset:
+    return (read_soft if text.startswith("^") else read_series_matrix)(text, path, platform)
 
 
 def _source(path: Path, platform: str | None, transpose: bool | None) -> Dataset:
@@ -60,11 +66,12 @@ def _source(path: Path, platform: str | None, transpose: bool | None) -> Dataset
     data = read_bytes(path)
     if is_tar(data):
         return read_tar(data, path)
-    text = text_of(data, path)
-    del data
-    if dataset := _geo(text, path, platform):
-        return dataset
-    dataset = read_table(text, path, by_name=not transpose)
+    start = data[:65536].decode("utf-8-sig", "replace").replace("\r", "\n")
+    if _is_geo(start):
+        text = text_of(data, path)
+        del data
+        return _geo(text, path, platform)
+    dataset = read_table(data, path, by_name=not transpose)
     if transpose:
         turned = {"features": dataset.samples, "samples": dataset.features}
         return dataset.after("Turned the matrix.", values=dataset.values.T, **turned)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 NOT_SAMPLES = re.compile(
     r"(gene|transcript|exon|effective|eff)?(length|len|width|size)(bp|kb)?|(gene|tx)?(start|end|stop)(bp|pos)?"
     r"|chr|chrom|chromosome|strand|position|gc(content|percent)?|basemean[ab]?|aveexpr|logcpm|lfcse|stat"
-    r"|(entrez|ncbi)?(gene)?id|entrez(gene)?|taxid|total|sum|mean|average"
+    r"|(entrez|ncbi)?(gene)?id|entrez(gene)?|gene|symbol|taxid|total|sum|mean|average"
     r"|.*(pval|pvalue|qval|qvalue|padj|adjp|fdr|foldchange|logfc|log2fc)|(pval|padj|fdr|logfc|log2f|detectionp).*"
 )
 IDENTIFIERS = re.compile(r"(?i).*(gene|probe|feature|symbol|name|entrez|id|ref).*|")

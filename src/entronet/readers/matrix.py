@@ -1,6 +1,7 @@
 """A table of numbers, with features in rows and a header of sample names."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,6 @@ from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
 from entronet.readers.columns import IDENTIFIERS, NOT_SAMPLES, is_text, plain
 from entronet.readers.text import Line, cells, check_names, find_separator, usual_width
-from entronet.threads import available_cpus, in_order
 
 MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "Null", "NULL"]
 MOST_COLUMNS = 70_000
@@ -22,11 +22,50 @@ THOUSANDS = r"^-?[1-9]\d{0,2}([.,]\d{3})+$"
 PLAIN_NUMBERS = "Save the numbers with a decimal point and no thousands separator."
 
 
+@dataclass(frozen=True)
+class Layout:
+    """Where a table's parts are. Columns are numbered from 0, at the identifiers."""
+
+    separator: str
+    width: int
+    header_line: int
+    identifiers: int
+    samples: dict[int, str]
+    others: dict[int, str]
+    decimal_commas: bool
+
+    def dataset(self, values: Floats, identifiers: pa.Array, path: Path) -> Dataset:
+        features, samples = trimmed(identifiers).to_pylist(), list(self.samples.values())
+        check_names(features + samples, path)
+        action = "Read the matrix."
+        if self.others:
+            action += f" Set aside {counted(len(self.others), 'column')} of other things: "
+            action += f"{a_few(self.others.values())}."
+        return Dataset(values, features, samples).after(action)
+
+
 def read_matrix(lines: list[Line], path: Path, *, by_name: bool = False) -> Dataset:
     """Read a table of numbers. Lines above its header are passed over.
 
     Columns of words are set aside and, `by_name`, so are those such as Length or pval.
     """
+    layout, body, columns = find_layout(lines, path, by_name)
+    values = np.empty((len(body), len(layout.samples)), order="F")
+    dataset = layout.dataset(values, columns[layout.identifiers], path)
+    for at, (place, sample) in enumerate(layout.samples.items()):
+        column = columns[place]
+        column = pc.replace_substring(column, ",", ".") if layout.decimal_commas else column
+        try:
+            values[:, at] = _numbers(column)
+        except ValueError:
+            raise _not_a_number(_cleaned(column), body, dataset.features, sample, path) from None
+    return dataset
+
+
+def find_layout(
+    lines: list[Line], path: Path, by_name: bool
+) -> tuple[Layout, list[Line], list[pa.Array]]:
+    """A table's layout, the lines below its header, and their columns as text."""
     separator = find_separator(lines)
     width = usual_width(lines, separator)
     if width < 2:
@@ -37,43 +76,32 @@ def read_matrix(lines: list[Line], path: Path, *, by_name: bool = False) -> Data
     if at + 1 >= len(lines):
         raise InputError(f"{path} has no rows of values below a header of sample names.")
     header, body = cells(lines[at].text, separator), lines[at + 1 :]
-    first, *columns = _split(body, separator, width, path)
-    corner, names = _sample_names(header, columns, f"{path}, line {lines[at].number}")
-    words = [place for place in range(len(names)) if _holds_words(columns[place])]
-    features = _trimmed(first).to_pylist()
-    if words and all(re.fullmatch(NUMBER, name) for name in features[:100]):
-        if not corner and features == [str(row + 1) for row in range(len(features))]:
-            features = _trimmed(columns[words[0]]).to_pylist()  # R numbered the rows
-        elif not IDENTIFIERS.fullmatch(corner):
-            raise InputError(
-                f"{path}: move the genes' names, {names[words[0]]!r}, to the first column."
-            )
+    columns = _split(body, separator, width, path)
+    corner, names = _sample_names(header, columns[1:], f"{path}, line {lines[at].number}")
+    named = dict(enumerate(names, 1))
+    words = [place for place in named if _holds_words(columns[place])]
     others = {
-        *words,
-        *(at for at, n in enumerate(names) if by_name and NOT_SAMPLES.fullmatch(plain(n))),
+        p: n
+        for p, n in named.items()
+        if p in words or (by_name and NOT_SAMPLES.fullmatch(plain(n)))
     }
-    places = [place for place in range(len(names)) if place not in others]
-    if not places:
+    samples = {place: name for place, name in named.items() if place not in others}
+    numbers = [str(row + 1) for row in range(min(len(body), 100))]
+    numbered = (
+        1 in others and not corner and trimmed(columns[0][:100]).to_pylist() == numbers
+    )  # by R
+    if (
+        words
+        and not numbered
+        and not IDENTIFIERS.fullmatch(corner)
+        and not _holds_words(columns[0])
+    ):
+        raise InputError(f"{path}: move the names in {named[words[0]]!r} to the first column.")
+    if not samples:
         raise InputError(f"{path} has no column of expression values. It has {a_few(names)}.")
-    samples = [names[place] for place in places]
-    check_names(features + samples, path)
-    commas = _has_decimal_commas([columns[place] for place in places[:20]], separator, path)
-    values = np.empty((len(body), len(samples)), order="F")
-
-    def convert(at: int) -> None:
-        column = columns[places[at]]
-        column = pc.replace_substring(column, ",", ".") if commas else column
-        try:
-            values[:, at] = _numbers(column)
-        except ValueError:
-            raise _not_a_number(_cleaned(column), body, features, samples[at], path) from None
-
-    list(in_order(convert, range(len(samples)), available_cpus()))
-    action = "Read the matrix."
-    if others:
-        action += f" Set aside {counted(len(others), 'column')} of other things: "
-        action += f"{a_few(names[place] for place in sorted(others))}."
-    return Dataset(values, features, samples).after(action)
+    commas = _has_decimal_commas([columns[place] for place in list(samples)[:20]], separator, path)
+    layout = Layout(separator, width, lines[at].number, int(numbered), samples, others, commas)
+    return layout, body, columns
 
 
 def _find_header(lines: list[Line], separator: str, width: int) -> int:
@@ -110,13 +138,13 @@ def _split(body: list[Line], separator: str, width: int, path: Path) -> list[pa.
     return list(table.columns)
 
 
-def _trimmed(column: pa.Array) -> pa.Array:
+def trimmed(column: pa.Array) -> pa.Array:
     return pc.utf8_trim(column.fill_null(""), ' \xa0"')
 
 
 def _cleaned(column: pa.Array) -> pa.Array:
     """Without spaces round the cells, and with nulls where values are missing."""
-    column = _trimmed(column)
+    column = trimmed(column)
     return pc.if_else(pc.is_in(column, pa.array(MISSING)), None, column)
 
 
@@ -132,7 +160,7 @@ def _sample_names(header: list[str], columns: list[pa.Array], place: str) -> tup
     while header and not header[-1]:
         header = header[:-1]
     filled = len(columns)
-    while filled and not pc.any(pc.not_equal(_trimmed(columns[filled - 1]), "")).as_py():
+    while filled and not pc.any(pc.not_equal(trimmed(columns[filled - 1]), "")).as_py():
         filled -= 1
     # R writes no name above the identifiers.
     corner, *names = ["", *header] if len(header) == filled and header[0] else header
@@ -154,7 +182,7 @@ def _sample_names(header: list[str], columns: list[pa.Array], place: str) -> tup
 
 def _has_decimal_commas(columns: list[pa.Array], separator: str, path: Path) -> bool:
     """Whether commas stand for points. A mark that could be for thousands is never guessed at."""
-    some = _trimmed(pa.chunked_array([chunk for column in columns for chunk in column.chunks]))
+    some = trimmed(pa.chunked_array([chunk for column in columns for chunk in column.chunks]))
 
     def holding(pattern: str) -> pa.Array:
         return some.filter(pc.match_substring_regex(some, pattern))

@@ -13,6 +13,7 @@ import numpy as np
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
 from entronet.files import files_in, stem
+from entronet.readers.bulk import read_in_bulk
 from entronet.readers.columns import plain
 from entronet.readers.joining import join_samples
 from entronet.readers.matrix import NUMBER, read_matrix
@@ -40,18 +41,22 @@ def is_tar(data: bytes) -> bool:
     return data[257:262] == b"ustar"
 
 
-def read_table(text: str, path: Path, *, by_name: bool = True) -> Dataset:
+def read_table(data: bytes, path: Path, *, by_name: bool = True) -> Dataset:
     """A plain table, without the rows in which HTSeq and STAR count unassigned reads."""
-    lines = lines_of(text, path)
-    separator = find_separator(lines)
-    if len(first := cells(lines[0].text, separator)) == 2 and re.fullmatch(NUMBER, first[1]):
-        lines.insert(0, Line(0, f'gene{separator}"{stem(path.name)}"'))  # HTSeq writes no header
-    dataset = read_matrix(lines, path, by_name=by_name)
+    dataset = read_in_bulk(data, path, by_name) or _read_by_line(data, path, by_name)
     summary = np.array([bool(SUMMARY_ROW.fullmatch(name)) for name in dataset.features])
     if summary.any():
         action = f"Dropped {counted(summary.sum(), 'row')} of reads that belong to no gene."
         dataset = dataset.keeping(np.flatnonzero(~summary), action)
     return dataset
+
+
+def _read_by_line(data: bytes, path: Path, by_name: bool) -> Dataset:
+    lines = lines_of(text_of(data, path), path)
+    separator = find_separator(lines)
+    if len(first := cells(lines[0].text, separator)) == 2 and re.fullmatch(NUMBER, first[1]):
+        lines.insert(0, Line(0, f'gene{separator}"{stem(path.name)}"'))  # HTSeq writes no header
+    return read_matrix(lines, path, by_name=by_name)
 
 
 def read_folder(folder: Path) -> Dataset:
@@ -96,7 +101,7 @@ def _join(files: Iterator[tuple[Path, Callable[[], bytes]]], source: Path) -> Da
             data = content()
             if (size := size + len(data)) > MOST_BYTES:
                 raise too_large(source)
-            table = read_table(text_of(data, path), path)
+            table = read_table(data, path)
             notes.update(dict.fromkeys(step["action"] for step in table.steps[1:]))
             yield _one_sample(table, path)
 

@@ -19,6 +19,7 @@ NO_GENE = ("", "---", "NA")
 
 def annotate(dataset: Dataset, text: str, path: Path, *, required: bool) -> Dataset:
     """Give each feature its genes. A table that names none is an error if it was `required`."""
+    text = "\n" + text
     begin, end = find_table(text, "platform", path) or (0, len(text))
     lines = [
         line

@@ -72,6 +72,8 @@ def _family(sections: dict[str, list[Section]], path: Path, platform: str | None
     every = sections["sample"]
     if absent := set(series.get("sample_id", [])) - {sample.name for sample in every}:
         raise geo.incomplete(path, f"it lacks {counted(len(absent), 'sample')} that it lists")
+    if not every[-1].table(path) and every[-1].attributes.get("data_row_count") != ["0"]:
+        raise geo.incomplete(path, f"{every[-1].name} has no table")
     samples = [
         every[at] for at in geo.on_one_platform([s.attributes for s in every], platform, path)
     ]
@@ -83,14 +85,12 @@ def _family(sections: dict[str, list[Section]], path: Path, platform: str | None
     )
     for table in sections.get("platform", []):
         if table.name == about["platform"] and dataset.features:
-            dataset = annotate(dataset, "^" + table.text, path, required=False)
+            dataset = annotate(dataset, table.text, path, required=False)
     return dataset
 
 
 def _sample(sample: Section, path: Path) -> Dataset:
     lines = sample.table(path)
-    if not lines and sample.attributes.get("data_row_count", ["0"]) != ["0"]:
-        raise geo.incomplete(path, f"{sample.name} has no table")
     if len(lines) < 2:
         return Dataset(np.empty((0, 1)), [], [sample.name])
     header = lines[0].text.upper().split("\t")

@@ -21,7 +21,8 @@ def workbook_text(data: bytes, path: Path) -> str:
                 if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
                     raise too_large(path)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+        every = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+        sheets = [sheet for sheet in every if sheet.height]
     except (CalamineError, zipfile.BadZipFile):
         raise InputError(
             f"{path} is not a workbook that can be read. Unpack a zip file first."
