@@ -3,9 +3,12 @@
 # One entry for each dataset. Its name becomes the folder under results/.
 datasets:
   example:
-    source: example/simulated_series_matrix.txt.gz # a GEO series matrix, or genes by samples
-    annotation: example/simulated_platform.txt # leave out if the rows are genes already
+    source: example/simulated_series_matrix.txt.gz # an accession such as GSE994, or a file
+    annotation: example/simulated_platform.txt # leave out for an accession, or if rows are genes
     regulators: example/regulators.txt # leave out to test all pairs of genes
+    # select: [tissue=liver] # `entronet inspect SOURCE` shows what the samples have
+    # split_by: sex # one network a group
+    # covariates: [batch] # regressed out
 
 normalize:
   method: auto # none, if the values are normalised already

@@ -11,7 +11,7 @@ Give settings in a YAML config, as in [config/config.yaml](../config/config.yaml
     entronet run --config config/config.yaml --set network.fdr=0.01 --set discretize.bins=5
 
 Paths are relative to the folder you run in. All datasets of a config share its other settings.
-A file named on the command line replaces the config's datasets.
+A source named on the command line replaces the config's datasets.
 
 | Setting | Default | Meaning |
 | --- | --- | --- |

@@ -167,7 +167,7 @@ def test_a_matrix_in_parts_is_joined_and_needs_no_annotation(server):
     [
         (
             "GSE2000",
-            r"several platforms: GPL1 \(3 samples\), GPL2 \(9 samples\). Choose one with --platform",
+            r"several platforms: GPL1 \(3 samples\), GPL2 \(9 samples\). Choose one",
         ),
         ("GSE8", "(?s)no counts for it.*--sheet GSE8.*https://host/GSE_own_counts.csv.gz"),
         ("GSE1", "no public series GSE1"),

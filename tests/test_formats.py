@@ -52,7 +52,8 @@ def test_a_real_file_without_values_says_what_to_do(data, name):
 def sample(name, platform, table):
     return (
         f"^SAMPLE = {name}\n!Sample_platform_id = {platform}\n!Sample_data_row_count = 2\n"
-        f"!Sample_characteristics_ch1 = Sex: {name[-1]}\n!sample_table_begin\n{table}!sample_table_end\n"
+        f"!Sample_characteristics_ch1 = Sex: {name[-1]}\n"
+        f"!sample_table_begin\n{table}!sample_table_end\n"
     )
 
 
@@ -157,6 +158,7 @@ SHEET = 'name,Sex,tissue\nb,F,liver\na,M,"lung, left"\nc,f,\nd,M,liver\nz,M,live
     [
         SHEET,
         "\ufeffMy samples\r\n\r\n" + SHEET.replace("\n", ",\r\n"),
+        "Who,What,\n" + SHEET,
         "Sex;tissue\nB; F ;liver\nA;M;lung, left\nC;f;\nD;M;liver\n",
         "Sex\tname\ttissue\nF\tb\tliver\nM\ta\tlung, left\nf\tc\nM\td\tliver\n",
     ],

@@ -51,7 +51,7 @@ def _settings(
     if dataset["source"] is None:
         if given := [key for key, value in (dataset | {"name": name}).items() if value is not None]:
             raise InputError(
-                f"--{given[0].replace('_', '-')} goes with a SOURCE. In a config, put it under the dataset."
+                f"--{given[0].replace('_', '-')} goes with a SOURCE, or in a config's dataset."
             )
         config = config or (DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None)
     content = dict(read_config(config)) if config else {}

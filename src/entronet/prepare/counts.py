@@ -37,8 +37,8 @@ def _drop_low_counts(dataset: Dataset) -> Dataset:
     needed = max(3, len(totals) // 10)
     seen = np.sum(dataset.values >= MIN_COUNT * totals / np.median(totals), axis=1) >= needed
     action = (
-        f"Dropped {counted(int(np.sum(~seen)), 'row')} with {MIN_COUNT} reads, at the median depth, "
-        f"in fewer than {needed} samples."
+        f"Dropped {counted(int(np.sum(~seen)), 'row')} with {MIN_COUNT} reads, at the median "
+        f"depth, in fewer than {needed} samples."
     )
     return dataset.keeping(np.flatnonzero(seen), action)
 
@@ -66,8 +66,8 @@ def _equalise(dataset: Dataset) -> Dataset:
     scaled = np.rint(thinned * np.maximum(shares, 1)) / gene_shares[:, None]
     values = np.log2(scaled + 1, dtype=np.float32)
     action = (
-        f"Thinned the libraries to one depth, found from TMM, which kept {np.nansum(thinned) / counts.sum():.0%} "
-        "of the reads, and took log2(count + 1)."
+        "Thinned the libraries to one depth, starting from TMM, which kept "
+        f"{np.nansum(thinned) / counts.sum():.0%} of the reads, and took log2(count + 1)."
     )
     if np.median(shares) < 1 / 20:
         shallow = [

@@ -24,8 +24,8 @@ def collapse_to_genes(dataset: Dataset) -> Dataset:
     if (sizes != 1).any():
         dataset = dataset.keeping(
             np.flatnonzero(sizes == 1),
-            f"Dropped {counted(np.sum(sizes == 0), 'row')} with no gene, {np.sum(sizes > 1):,} with "
-            f"several and {counted(control.sum(), 'control')}.",
+            f"Dropped {counted(np.sum(sizes == 0), 'row')} with no gene, {np.sum(sizes > 1):,} "
+            f"with several and {counted(control.sum(), 'control')}.",
         )
     if dates := sorted(set(filter(DATE.fullmatch, dataset.features))):
         dataset = dataset.warned(

@@ -54,9 +54,8 @@ def normalize(dataset: Dataset, method: str) -> Dataset:
             "rows, equalising them can invent links."
         )
     if kind == "log_ratios" and method != "quantile":
-        centred = keeping_floor(
-            values, values - np.ma.median(np.ma.masked_invalid(values), axis=0).filled(0)
-        )
+        medians = [np.nanmedian(each) if np.isfinite(each).any() else 0 for each in values.T]
+        centred = keeping_floor(values, values - medians)
         return dataset.after("Centred each sample on its median.", values=centred)
     spared = 0 if method == "quantile" else max(100, rows // 50)
     return dataset.after("Quantile-normalised the samples.", values=quantiles(values, spared))

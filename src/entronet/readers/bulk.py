@@ -40,7 +40,7 @@ def read_in_bulk(data: bytes, path: Path, by_name: bool) -> Dataset | None:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data)[ends[layout.header_line - 1] :],
             pyarrow.csv.ReadOptions(
-                column_names=list(map(str, range(layout.width))), block_size=2**22
+                column_names=list(map(str, range(layout.width))), block_size=2**23
             ),
             pyarrow.csv.ParseOptions(delimiter=layout.separator),
             pyarrow.csv.ConvertOptions(

@@ -13,7 +13,8 @@ from entronet.errors import InputError, counted
 def join_samples(parts: Iterable[Dataset], path: Path) -> Dataset:
     """Match rows by name. A row that a part lacks is missing in its samples."""
     rows: dict[tuple[str, int], int] = {}  # a repeated name is told apart by its occurrence
-    placed, samples, features, places = [], [], None, np.empty(0, int)
+    samples: list[str] = []
+    placed, features, places = [], None, np.empty(0, int)
     found: dict[str, list[str]] = {}
     for part in parts:
         if part.features != features:

@@ -156,7 +156,7 @@ def _holds_words(column: pa.Array) -> bool:
 
 
 def _sample_names(header: list[str], columns: list[pa.Array], place: str) -> tuple[str, list[str]]:
-    """The names of the first column and of the others, up to the empty ones that trailing separators leave."""
+    """The first column's name and the others', without those that trailing separators add."""
     while header and not header[-1]:
         header = header[:-1]
     filled = len(columns)

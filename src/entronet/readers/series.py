@@ -9,6 +9,7 @@ import numpy as np
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few
 from entronet.readers import geo
+from entronet.readers.bulk import read_in_bulk
 from entronet.readers.matrix import read_matrix
 from entronet.readers.text import cells, find_separator, lines_of
 
@@ -23,12 +24,11 @@ def read_series_matrix(text: str, path: Path, platform: str | None) -> Dataset:
     if table is None:
         raise geo.incomplete(path, "it has no table")
     begin, end = table
-    lines = lines_of(text[begin:end] or "ID_REF", path, text.count("\n", 0, begin) + 1)
-    series, samples = read_metadata(text[:begin], find_separator(lines))
+    header = lines_of(text[begin:end].partition("\n")[0] or "ID_REF", path)
+    series, samples = read_metadata(text[:begin], find_separator(header))
     listed = ["".join(sample.get("geo_accession", [])) for sample in samples]
-    dataset = (
-        read_matrix(lines, path) if lines[1:] else Dataset(np.empty((0, len(listed))), [], listed)
-    )
+    dataset = _values(text[begin:end], text.count("\n", 0, begin) + 1, path)
+    dataset = dataset or Dataset(np.empty((0, len(listed))), [], listed)
     if not any(listed):
         listed, samples = dataset.samples, [{} for _ in dataset.samples]
     if odd := sorted(set(listed) ^ set(dataset.samples)):
@@ -47,6 +47,13 @@ def read_series_matrix(text: str, path: Path, platform: str | None) -> Dataset:
     if len(chosen) < len(samples):
         dataset = dataset.of_samples(np.array(chosen), f"Kept the samples on {platform}.")
     return dataset
+
+
+def _values(table: str, line: int, path: Path) -> Dataset | None:
+    if "\n" not in table.strip():
+        return None
+    in_bulk = read_in_bulk(table.encode(), path, by_name=False)
+    return in_bulk or read_matrix(lines_of(table, path, line), path)
 
 
 def read_metadata(text: str, separator: str = "\t") -> tuple[geo.Entity, list[geo.Entity]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -23,12 +24,10 @@ def read_sheet(text: str, path: Path, samples: list[str]) -> Dataset:
             f"{a_few(row[0] for row in rows)}; the matrix has {a_few(samples)}."
         )
     key = hits.most_common(1)[0][0]
-    fullest = max(sum(map(bool, row)) for row in rows)
-    at = next(
-        at
-        for at, row in enumerate(rows)
-        if sum(map(bool, row)) >= max(fullest - 1, min(fullest, 2))
-    )
+    # The header is the first line that names each column, except perhaps that of the samples.
+    width = len({at for row in rows for at, cell in enumerate(row) if cell})
+    named = (len(set(row) - {""}) + (len(row) < width or not row[0]) for row in rows)
+    at = next((at for at, count in enumerate(named) if count >= width and len(rows[at]) > 1), 0)
     header, body = rows[at], rows[at + 1 :]
     if not body or any(cell.casefold() in known for row in rows[: at + 1] for cell in row):
         raise InputError(f"{path} needs a header that names its columns.")
@@ -39,7 +38,7 @@ def read_sheet(text: str, path: Path, samples: list[str]) -> Dataset:
         row += [""] * (len(header) - len(row))
         check_names(row, path)
     columns = {
-        name.lower(): [row[place] for row in body]
+        name.lower(): [normalize("NFC", row[place]) for row in body]
         for place, name in enumerate(header)
         if name and place != key
     }
