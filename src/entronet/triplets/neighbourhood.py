@@ -40,8 +40,10 @@ Criterion = Callable[[Neighbourhood], Integers]
 def neighbourhood(pairs: witnesses.Significant, first: int) -> Neighbourhood:
     """The neighbourhood of the tile that starts at gene `first`."""
     genes, sources, information, strengths = witnesses.neighbours(pairs, first)
-    # The bits of positive floats sort as the floats do.
-    order = np.argsort((genes.astype(np.int64) << 32) - strengths.view(np.int32))
+    # The bits of positive floats sort as the floats do. Ties, which with few samples run to
+    # thousands, go by source, so that one search reads next to what the one before read.
+    by_strength = ((genes - first).astype(np.int64) << 32) - strengths.view(np.int32)
+    order = np.argsort((by_strength << 24) + sources)
     genes, sources = genes[order], sources[order]
     edges = np.flatnonzero(sources < genes)
     return Neighbourhood(pairs, genes, sources, information[order], strengths[order], edges)
