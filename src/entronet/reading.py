@@ -31,7 +31,13 @@ def read(
         Its `expression` has the values as they are in the file, features by samples, and its
         `characteristics` describe the samples.
     """
-    given = {"source": path, "annotation": annotation, "regulators": regulators, "sheet": sheet}
-    given |= {"platform": platform}
-    settings = load_settings({"datasets": {"read": {**given, "transpose": transpose}}, "geo": geo})
+    given = {
+        "source": path,
+        "annotation": annotation,
+        "regulators": regulators,
+        "sheet": sheet,
+        "platform": platform,
+        "transpose": transpose,
+    }
+    settings = load_settings({"datasets": {"read": given}, "geo": geo})
     return read_files(locate(settings.datasets["read"], settings.geo), platform, transpose)

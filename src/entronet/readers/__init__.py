@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, no_values
@@ -14,8 +15,11 @@ from entronet.readers.platform import annotate
 from entronet.readers.series import is_series_matrix, read_series_matrix
 from entronet.readers.sheet import describe, read_sheet
 from entronet.readers.soft import read_soft
-from entronet.readers.text import text_of
+from entronet.readers.text import read_text, text_of
 from entronet.unpack import read_bytes
+
+LISTS = {"regulators": "regulators", "genes": "wanted_genes", "samples": "wanted_samples"}
+"""The field of a Dataset for each role that is a list of names."""
 
 
 def read_files(files: Mapping[str, Path], platform: str | None, transpose: bool | None) -> Dataset:
@@ -32,7 +36,7 @@ def read_files(files: Mapping[str, Path], platform: str | None, transpose: bool 
         raise no_values(files["source"], dataset.about.get("supplements", "").split())
     for role, path in files.items():
         if role in ("series", "sheet"):
-            text = _text(path)
+            text = read_text(path)
             sheet = (
                 _geo(text, path, platform)
                 if _is_geo(text)
@@ -40,16 +44,9 @@ def read_files(files: Mapping[str, Path], platform: str | None, transpose: bool 
             )
             dataset = describe(dataset, sheet, path)
         if role in ("platform", "annotation"):
-            dataset = annotate(dataset, _text(path), path, required=role == "annotation")
-    lists = {role: read_names(path) for role, path in files.items() if role in LISTS}
-    return replace(dataset, **{LISTS[role]: names for role, names in lists.items()})  # type: ignore[arg-type]
-
-
-LISTS = {"regulators": "regulators", "genes": "wanted_genes", "samples": "wanted_samples"}
-
-
-def _text(path: Path) -> str:
-    return text_of(read_bytes(path), path)
+            dataset = annotate(dataset, read_text(path), path, required=role == "annotation")
+    lists: dict[str, Any] = {LISTS[r]: read_names(path) for r, path in files.items() if r in LISTS}
+    return replace(dataset, **lists)
 
 
 def _is_geo(text: str) -> bool:

@@ -15,6 +15,7 @@ from entronet.errors import InputError, a_few, counted
 from entronet.files import files_in, stem
 from entronet.readers.bulk import read_in_bulk
 from entronet.readers.columns import plain
+from entronet.readers.geo import incomplete
 from entronet.readers.joining import join_samples
 from entronet.readers.matrix import NUMBER, read_matrix
 from entronet.readers.text import Line, cells, find_separator, lines_of, text_of
@@ -82,7 +83,7 @@ def read_tar(data: bytes, path: Path) -> Dataset:
     except tarfile.TarError as error:
         raise InputError(f"{path} is damaged or incomplete ({error}).") from None
     if not data.endswith(bytes(1024)):
-        raise InputError(f"{path} is incomplete: it has no end marker. Download it again.")
+        raise incomplete(path, "it has no end marker")
     names = [path / PurePosixPath(member.name).name for member in members]
     return _join(
         ((n, partial(member_bytes, m, n)) for m, n in zip(members, names, strict=True)), path

@@ -20,14 +20,14 @@ def is_series_matrix(text: str) -> bool:
 
 def read_series_matrix(text: str, path: Path, platform: str | None) -> Dataset:
     """Read the table, which may have no rows, and check it against the metadata."""
-    table = geo.find_table(text, "series_matrix", path)
-    if table is None:
+    place = geo.find_table(text, "series_matrix", path)
+    if place is None:
         raise geo.incomplete(path, "it has no table")
-    begin, end = table
-    header = lines_of(text[begin:end].partition("\n")[0] or "ID_REF", path)
-    series, samples = read_metadata(text[:begin], find_separator(header))
+    above, table = text[: place[0]], text[place[0] : place[1]]
+    header = lines_of(table.partition("\n")[0] or "ID_REF", path)
+    series, samples = read_metadata(above, find_separator(header))
     listed = ["".join(sample.get("geo_accession", [])) for sample in samples]
-    dataset = _values(text[begin:end], text.count("\n", 0, begin) + 1, path)
+    dataset = _values(table, above.count("\n") + 1, path)
     dataset = dataset or Dataset(np.empty((0, len(listed))), [], listed)
     if not any(listed):
         listed, samples = dataset.samples, [{} for _ in dataset.samples]

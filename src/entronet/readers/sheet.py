@@ -1,6 +1,7 @@
 """A sample sheet: the characteristics of each sample."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from unicodedata import normalize
@@ -19,10 +20,7 @@ def read_sheet(text: str, path: Path, samples: list[str]) -> Dataset:
     rows = [cells(line.text, separator) for line in lines]
     hits = Counter(at for row in rows for at, cell in enumerate(row) if cell.casefold() in known)
     if not hits:
-        raise InputError(
-            f"{path} names none of the matrix's samples. It has "
-            f"{a_few(row[0] for row in rows)}; the matrix has {a_few(samples)}."
-        )
+        raise _no_sample_in_common(path, (row[0] for row in rows), samples)
     key = hits.most_common(1)[0][0]
     # The header is the first line that names each column, except perhaps that of the samples.
     width = len({at for row in rows for at, cell in enumerate(row) if cell})
@@ -61,10 +59,7 @@ def describe(dataset: Dataset, sheet: Dataset, path: Path) -> Dataset:
     )
     unknown = [name for name, at in zip(dataset.samples, rows, strict=True) if at is None]
     if len(unknown) == len(rows):
-        raise InputError(
-            f"{path} names none of the matrix's samples. It has {a_few(sheet.samples)}; "
-            f"the matrix has {a_few(dataset.samples)}."
-        )
+        raise _no_sample_in_common(path, sheet.samples, dataset.samples)
     found = {
         k: ["" if at is None else v[at] for at in rows] for k, v in sheet.characteristics.items()
     }
@@ -80,3 +75,10 @@ def describe(dataset: Dataset, sheet: Dataset, path: Path) -> Dataset:
         )
     kept = [place for place, at in enumerate(rows) if at is not None or not sheet.about]
     return dataset.of_samples(np.array(kept), action)
+
+
+def _no_sample_in_common(path: Path, listed: Iterable[str], samples: list[str]) -> InputError:
+    return InputError(
+        f"{path} names none of the matrix's samples. It has {a_few(listed)}; "
+        f"the matrix has {a_few(samples)}."
+    )

@@ -20,8 +20,12 @@ class Line(NamedTuple):
 
 
 def read_lines(path: Path) -> list[Line]:
-    """The lines that hold anything, from text or a workbook that may be compressed."""
-    return lines_of(text_of(read_bytes(path), path), path)
+    return lines_of(read_text(path), path)
+
+
+def read_text(path: Path) -> str:
+    """The text of a file or workbook that may be compressed."""
+    return text_of(read_bytes(path), path)
 
 
 def text_of(data: bytes, path: Path) -> str:

@@ -91,23 +91,24 @@ class Plan:
         self.files.setdefault(read.key, {role: str(path) for role, path in paths.items()})
         choices = source.model_dump(mode="json", include={"select", "covariates", "split_by"})
         choices |= self.settings.normalize.model_dump() | self.settings.filter.model_dump()
-        sizes = {"": MIN_SAMPLES}
-        if source.split_by:
-            key = self._add("prepare", read, select=source.select, split_by=source.split_by).key
-            sizes = group_sizes(source, paths, self.folder / "cache" / "groups" / f"{key}.json")
-        for group, size in sizes.items():
-            if source.split_by and (size < MIN_SAMPLES or not group):
-                where = f"the group {group}, which is too small" if group else "no group"
-                self.notes += [f"{name}: left out {counted(size, 'sample')} in {where}."] * bool(
-                    size
-                )
-                continue
+        remake = {"datasets": {name: source.model_dump(mode="json", exclude_defaults=True)}}
+        for group in self._groups(name, source, paths, read) if source.split_by else [""]:
             result = f"{name}-{group}" if group else name
             if result.casefold() in map(str.casefold, self.results):
                 raise InputError(f"Two results would be called {result}. Rename a dataset.")
             prepared = self._add("prepare", read, group=group, **choices)
-            remake = {"datasets": {name: source.model_dump(mode="json", exclude_defaults=True)}}
             self.results[result] = self._analysis(result, prepared, remake, inputs)
+
+    def _groups(self, name: str, source: Source, paths: dict[str, Path], read: Stage) -> list[str]:
+        """The groups that are large enough. The other samples are noted."""
+        key = self._add("prepare", read, select=source.select, split_by=source.split_by).key
+        sizes = group_sizes(source, paths, self.folder / "cache" / "groups" / f"{key}.json")
+        kept = [group for group, size in sizes.items() if group and size >= MIN_SAMPLES]
+        for group, size in sizes.items():
+            if size and group not in kept:
+                where = f"the group {group}, which is too small" if group else "no group"
+                self.notes.append(f"{name}: left out {counted(size, 'sample')} in {where}.")
+        return kept
 
     def _analysis(
         self, name: str, prepared: Stage, remake: dict[str, Any], inputs: dict[str, Any]
