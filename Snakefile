@@ -1,19 +1,29 @@
 from entronet.workflow.rules import Wiring
 
 # A config from the command line stands alone: merging would add the example to its datasets.
-if "datasets" not in config:
+if "datasets" not in config and Wiring.has_to_plan():
 
     configfile: "config/config.yaml"
 
 
 wiring = Wiring(config)
-plan, cached, script = wiring.plan, wiring.cached, wiring.script
+cached, script = wiring.cached, wiring.script
+THREADS = workflow.resource_settings.max_threads or workflow.cores
+COMMAND = "exec {params.command:q} 2> {log:q}"
+
+
+report: "rules/captions/workflow.rst"
 
 
 wildcard_constraints:
     key="[0-9a-f]{16}",
     chunk=r"\d+",
     chunks=r"\d+",
+    name="[a-z_]+",
+
+
+onstart:
+    wiring.start()
 
 
 include: "rules/read.smk"
@@ -23,11 +33,18 @@ include: "rules/null.smk"
 include: "rules/pairs.smk"
 include: "rules/triplets.smk"
 include: "rules/networks.smk"
+include: "rules/ranking.smk"
+include: "rules/evaluate.smk"
+include: "rules/exports.smk"
 include: "rules/report.smk"
 include: "rules/study.smk"
+include: "rules/publish.smk"
 
 
 rule all:
     default_target: True
     input:
-        wiring.results(workflow.rules),
+        wiring.results,
+
+
+wiring.for_cluster(workflow)

@@ -6,6 +6,7 @@ datasets:
     source: example/simulated_series_matrix.txt.gz # an accession such as GSE994, or a file
     annotation: example/simulated_platform.txt # leave out for an accession, or if rows are genes
     regulators: example/regulators.txt # leave out to test all pairs of genes
+    gold_standard: example/network.tsv # known edges, to score the result against
     # select: [tissue=liver] # `entronet inspect SOURCE` shows what the samples have
     # split_by: sex # one network a group
     # covariates: [batch] # regressed out
@@ -20,5 +21,15 @@ network:
   criteria: [aracne, zero_one] # add relevance for every significant pair, which can be millions
   fdr: 0.05 # lower for fewer, surer edges
   dpi_tolerance: 0 # 0.1 or so lets ARACNE keep close triangles
+  subsamples: 0 # 30 or so gives each edge a support, at 30 times the cost
 
-chunks: 1 # raise to spread the pairs over the nodes of a cluster
+ranking:
+  enabled: true # false saves time if you want only the networks
+
+chunks: auto # jobs a stage; raise it to spread a short run over more nodes
+
+# For `entronet run --slurm`.
+# slurm:
+#   partition: compute
+#   account: mylab
+#   jobs: 100

@@ -6,7 +6,9 @@ rule discretize:
         binned="cache/discretize/{key}/binned.npz",
     log:
         "logs/discretize/{key}.log",
+    resources:
+        **wiring.resources,
     params:
         command=script("discretize"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND

@@ -1,15 +1,34 @@
+rule subsample:
+    """Infer the networks of one random subset of the samples."""
+    input:
+        dataset=cached(rules.prepare.output.dataset),
+    output:
+        edges="cache/subsample/{key}/edges.npz",
+    log:
+        "logs/subsample/{key}.log",
+    threads: THREADS
+    resources:
+        **wiring.resources,
+    params:
+        command=script("subsample"),
+    shell:
+        COMMAND
+
+
 rule network:
     """Assemble one criterion's chunks, best edge first."""
     input:
-        edges=cached(rules.triplets.output.edges),
         binned=cached(rules.discretize.output.binned),
-        threshold=cached(rules.threshold.output.threshold),
+        edges=cached(rules.triplets.output.edges),
+        subsamples=cached(rules.subsample.output.edges),
     output:
-        network="cache/network/{key}/network.npz",
-        table="cache/network/{key}/network.tsv",
+        network="cache/network/{key}/{name}.npz",
+        table="cache/network/{key}/{name}.tsv",
     log:
-        "logs/network/{key}.log",
+        "logs/network/{key}.{name}.log",
+    resources:
+        **wiring.resources,
     params:
         command=script("network"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND

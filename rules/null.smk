@@ -6,11 +6,13 @@ rule pair_null:
         null="cache/pair_null/{key}/null.npz",
     log:
         "logs/pair_null/{key}.log",
-    threads: workflow.cores
+    threads: THREADS
+    resources:
+        **wiring.resources,
     params:
         command=script("pair_null"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND
 
 
 rule triplet_null:
@@ -21,8 +23,10 @@ rule triplet_null:
         null="cache/triplet_null/{key}/null.npz",
     log:
         "logs/triplet_null/{key}.log",
-    threads: workflow.cores
+    threads: THREADS
+    resources:
+        **wiring.resources,
     params:
         command=script("triplet_null"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND

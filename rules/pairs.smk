@@ -7,11 +7,13 @@ rule pairs:
         histogram="cache/pairs/{key}/{chunk}-of-{chunks}.npz",
     log:
         "logs/pairs/{key}.{chunk}-of-{chunks}.log",
-    threads: workflow.cores
+    threads: THREADS
+    resources:
+        **wiring.resources,
     params:
         command=script("pairs"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND
 
 
 rule threshold:
@@ -23,7 +25,9 @@ rule threshold:
         threshold="cache/threshold/{key}/threshold.npz",
     log:
         "logs/threshold/{key}.log",
+    resources:
+        **wiring.resources,
     params:
         command=script("threshold"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND

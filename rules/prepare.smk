@@ -6,10 +6,12 @@ rule prepare:
         dataset="cache/prepare/{key}/dataset.npz",
     log:
         "logs/prepare/{key}.log",
+    resources:
+        **wiring.resources,
     params:
         command=script("prepare"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND
 
 
 rule expression:
@@ -20,7 +22,9 @@ rule expression:
         table="cache/expression/{key}/expression.tsv.gz",
     log:
         "logs/expression/{key}.log",
+    resources:
+        **wiring.resources,
     params:
         command=script("expression"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND

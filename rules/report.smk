@@ -1,41 +1,38 @@
+from entronet.report import CAPTIONS
+
+
 rule report:
-    """Write the page, and the figures that go into provenance.json."""
+    """Write the page, its figures, and the numbers that go into provenance.json."""
     input:
+        read=cached(rules.read.output.dataset),
         dataset=cached(rules.prepare.output.dataset),
         binned=cached(rules.discretize.output.binned),
         threshold=cached(rules.threshold.output.threshold),
         networks=cached(rules.network.output.network),
+        ranking=cached(rules.ranking.output.ranking),
+        modules=cached(rules.exports.output.modules),
+        scores=cached(rules.evaluate.output.scores),
     output:
-        page="cache/report/{key}/report.html",
         summary="cache/report/{key}/summary.json",
+        page=report(
+            "cache/report/{key}/report.html",
+            caption="captions/page.rst",
+            category=wiring.result_name,
+            labels={"file": "report"},
+        ),
+        figures=report(
+            directory("cache/report/{key}/figures"),
+            patterns=["{figure}.svg"],
+            caption="captions/figure.rst",
+            category=wiring.result_name,
+            labels={"file": "{figure}"},
+        ),
     log:
         "logs/report/{key}.log",
+    resources:
+        **wiring.resources,
     params:
-        command=script("report"),
+        command=script("report", with_stages=True),
+        captions=CAPTIONS,
     shell:
-        "{params.command:q} 2> {log:q}"
-
-
-for number, (name, stage) in enumerate(plan.results.items(), 1):
-
-    rule:
-        """Copy one dataset's files from the cache to its results."""
-        name:
-            f"publish_{number}"
-        input:
-            expression=cached(rules.expression.output.table, stage.key),
-            networks=cached(rules.network.output.table, stage.key),
-            page=cached(rules.report.output.page, stage.key),
-            summary=cached(rules.report.output.summary, stage.key),
-        output:
-            expression=f"results/{name}/expression.tsv.gz",
-            networks=[f"results/{name}/{each}.tsv" for each in plan.settings.network.criteria],
-            page=f"results/{name}/report.html",
-            provenance=f"results/{name}/provenance.json",
-            stamp=f"results/{name}/.run-{stage.key}",
-        log:
-            f"logs/publish/{name}.log",
-        params:
-            command=script("publish", stage.key),
-        shell:
-            "{params.command:q} 2> {log:q}"
+        COMMAND

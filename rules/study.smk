@@ -1,43 +1,37 @@
 rule experiment:
-    """Run one of the papers' simulations."""
+    """Run one of a study's simulations."""
     output:
         record="cache/experiment/{key}/record.npz",
     log:
         "logs/experiment/{key}.log",
+    resources:
+        **wiring.resources,
     params:
         command=script("experiment"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND
 
 
 rule study_page:
-    """Draw the experiments and judge the papers' claims."""
+    """Draw a study's experiments and judge them."""
     input:
         records=cached(rules.experiment.output.record),
     output:
-        page="cache/study_page/{key}/report.html",
-        table="cache/study_page/{key}/errors.tsv",
+        files=directory("cache/study_page/{key}/files"),
     log:
         "logs/study_page/{key}.log",
+    resources:
+        **wiring.resources,
     params:
         command=script("study_page"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND
 
 
-rule study_estimators:
-    """Copy the study from the cache to the results."""
-    input:
-        page=cached(rules.study_page.output.page, plan.study.key),
-        table=cached(rules.study_page.output.table, plan.study.key),
-    output:
-        page="results/studies/estimators/report.html",
-        table="results/studies/estimators/errors.tsv",
-        provenance="results/studies/estimators/provenance.json",
-        stamp=f"results/studies/estimators/.run-{plan.study.key}",
-    log:
-        "logs/study_estimators.log",
-    params:
-        command=script("publish", plan.study.key),
-    shell:
-        "{params.command:q} 2> {log:q}"
+for result in wiring.plan.studies:
+
+    rule:
+        name:
+            result.replace("studies/", "study_")
+        input:
+            wiring.stamp(result),

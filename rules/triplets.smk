@@ -9,8 +9,10 @@ rule triplets:
         edges="cache/triplets/{key}/{chunk}-of-{chunks}.npz",
     log:
         "logs/triplets/{key}.{chunk}-of-{chunks}.log",
-    threads: workflow.cores
+    threads: THREADS
+    resources:
+        **wiring.resources,
     params:
         command=script("triplets"),
     shell:
-        "{params.command:q} 2> {log:q}"
+        COMMAND

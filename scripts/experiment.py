@@ -1,8 +1,10 @@
-"""Run one of the papers' simulations."""
+"""Run one of a study's simulations."""
 
-from entronet.study.experiments import run
+from importlib import import_module
+
 from entronet.workflow.job import job
 from entronet.workflow.store import save
 
 with job() as this:
-    save(this.output("record"), run(**this.settings))
+    study = import_module(f"entronet.study.{this.settings.pop('topic')}.experiments")
+    save(this.output("record"), study.run(**this.settings))

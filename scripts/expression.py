@@ -1,7 +1,7 @@
 """Write the prepared matrix as text."""
 
 from entronet.dataset import Dataset
-from entronet.export import write_expression
+from entronet.export.tables import write_expression
 from entronet.workflow.job import job
 from entronet.workflow.store import load
 

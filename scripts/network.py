@@ -1,17 +1,15 @@
 """Assemble one network."""
 
-from entronet.discretize import Binned
-from entronet.export import write_network
-from entronet.networks import Edges, assemble, concatenate
-from entronet.threshold import Threshold
+from entronet.export.tables import write_pairs
+from entronet.networks import Edges, assemble
 from entronet.workflow.job import job
-from entronet.workflow.store import load, save
+from entronet.workflow.store import load, load_field, save
 
 with job() as this:
     network = assemble(
-        concatenate(load(path, Edges) for path in this.each_input("edges")),
-        load(this.input("binned"), Binned),
-        load(this.input("threshold"), Threshold),
+        (load(path, Edges) for path in this.each_input("edges")),
+        load_field(this.input("binned"), "genes"),
+        (load_field(path, this.settings["name"]) for path in this.each_input("subsamples")),
     )
     save(this.output("network"), network)
-    write_network(network, this.output("table"))
+    write_pairs(network, this.output("table"))

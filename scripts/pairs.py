@@ -10,4 +10,4 @@ with job() as this:
     tiles, histogram = chunk_tiles(binned, this.chunk, this.chunks), empty_histogram(binned)
     blocks = tallied_blocks(binned, this.settings["estimator"], tiles, histogram, this.threads)
     save_blocks(this.output("blocks"), blocks)
-    save(this.output("histogram"), histogram)
+    save(this.output("histogram"), histogram, compress=True)

@@ -3,14 +3,13 @@
 import json
 from pathlib import Path
 
+from entronet.files import locked
+from entronet.workflow.index import write_index
 from entronet.workflow.job import job
 from entronet.workflow.publish import publish
 
-with job() as this:
-    copies = {
-        Path(destination): source
-        for name in sorted(this.outputs.keys() & this.inputs.keys())
-        for destination, source in zip(this.outputs[name], this.each_input(name), strict=True)
-    }
-    summary = json.loads(this.input("summary").read_text()) if "summary" in this.inputs else {}
-    publish(copies, this.settings | summary, this.output("stamp"))
+with job() as this, locked(Path(".snakemake/publish.lock")):
+    summary = json.loads(this.input("summary").read_text()) if this.each_input("summary") else {}
+    stamp = this.input("stamp") if "stamp" in this.inputs else this.output("stamp")
+    publish(this.each_input("files"), this.each_input("stages"), this.settings | summary, stamp)
+    write_index(Path("results"))

@@ -1,7 +1,8 @@
 """Read a dataset's files."""
 
-from entronet.errors import InputError
-from entronet.files import file_digest
+import json
+
+from entronet.files import write_text
 from entronet.readers import read_files
 from entronet.workflow.job import job
 from entronet.workflow.store import save
@@ -9,7 +10,6 @@ from entronet.workflow.store import save
 with job() as this:
     paths = {role: this.input(role) for role in this.settings["sha256"]}
     dataset = read_files(paths, this.settings["platform"], this.settings["transpose"])
-    for role, path in paths.items():
-        if file_digest(path) != this.settings["sha256"][role]:
-            raise InputError(f"{path} changed after the run began. Run the command again.")
+    this.check_unchanged()
     save(this.output("dataset"), dataset)
+    write_text(this.output("outline"), json.dumps(vars(dataset.outline())))

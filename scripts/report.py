@@ -3,23 +3,35 @@
 import json
 
 from entronet.dataset import Dataset
-from entronet.discretize import Binned
-from entronet.files import write_text
+from entronet.files import atomic_folder, write_text
+from entronet.modules import Modules
 from entronet.networks import Network
-from entronet.report import render
+from entronet.ranking import Ranking
+from entronet.report.components import components
+from entronet.report.figures import draw
+from entronet.report.page import render
 from entronet.report.summary import Run, summarize
 from entronet.threshold import Threshold
-from entronet.workflow.job import job
-from entronet.workflow.store import load
+from entronet.workflow.job import job, usage
+from entronet.workflow.publish import versions
+from entronet.workflow.store import load, load_field
 
 with job() as this:
-    criteria = this.settings["settings"]["network"]["criteria"]
-    networks = (load(path, Network) for path in this.each_input("networks"))
+    dataset = load(this.input("dataset"), Dataset)
     run = Run(
-        load(this.input("dataset"), Dataset),
-        load(this.input("binned"), Binned),
+        load(this.input("read"), Dataset),
+        dataset,
+        components(dataset),
+        {name: load_field(this.input("binned"), name) for name in ("bins", "witness_bins")},
         load(this.input("threshold"), Threshold),
-        dict(zip(criteria, networks, strict=True)),
+        {path.stem: load(path, Network) for path in this.each_input("networks")[::-1]},
+        load(this.input("ranking"), Ranking) if this.each_input("ranking") else None,
+        load(this.input("modules"), Modules),
+        json.loads(this.input("scores").read_text()) if this.each_input("scores") else {},
     )
-    write_text(this.output("page"), render(run, **this.settings))
+    figures, used = draw(run), usage(this.each_input("stages"))
+    with atomic_folder(this.output("figures")) as folder:
+        for name, figure in figures.items():
+            write_text(folder / f"{name}.svg", figure)
+    write_text(this.output("page"), render(run, figures, used, versions(), **this.settings))
     write_text(this.output("summary"), json.dumps(summarize(run)))

@@ -1,13 +1,11 @@
-"""Write the study's page and table."""
+"""Write a study's page and tables."""
 
-from entronet.files import write_text
-from entronet.study.experiments import Study
-from entronet.study.page import error_table, render
+from importlib import import_module
+
+from entronet.files import atomic_folder, write_text
 from entronet.workflow.job import job
-from entronet.workflow.store import load
 
-with job() as this:
-    records = zip(this.each_input("records"), Study.__annotations__.values(), strict=True)
-    study = Study(*(load(path, kind) for path, kind in records))
-    write_text(this.output("page"), render(study))
-    write_text(this.output("table"), error_table(study.errors))
+with job() as this, atomic_folder(this.output("files")) as folder:
+    study = import_module(f"entronet.study.{this.settings['topic']}.page")
+    for name, text in study.files(this.each_input("records")).items():
+        write_text(folder / name, text)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from conftest import command, expected
 
-from entronet.study import slides
-from entronet.study.thesis import REPETITIONS, true_entropy
+from entronet.study.estimators import slides
+from entronet.study.estimators.thesis import REPETITIONS, true_entropy
 from entronet.workflow.store import load
 
 

@@ -1,7 +1,9 @@
 # A path in the cache names all that its file depends on, so a file that exists is up to date.
 rerun-triggers: [mtime]
-# Files appear by renaming, so an interrupted job can simply run again.
-rerun-incomplete: true
+# Files appear by renaming, so one that exists is whole.
+ignore-incomplete: true
+# The workflow takes a lock of its own, which ends with its process.
+nolock: true
 show-failed-logs: true
 # The default scheduler starts a solver process for every decision.
 scheduler: greedy

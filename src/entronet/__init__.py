@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from entronet.errors import InputError
 
 if TYPE_CHECKING:
-    from entronet.api import Inference, infer, mi_matrix
+    from entronet.api import Inference, evaluate, infer, mi_matrix
     from entronet.information.counts import (
         Estimate,
         conditional_mutual_information,
@@ -27,6 +27,7 @@ __all__ = [
     "convergence",
     "entropy",
     "estimate",
+    "evaluate",
     "infer",
     "mi_matrix",
     "mutual_information",
@@ -37,7 +38,7 @@ __all__ = [
 
 # Imported on first use: every job of the workflow imports this file, and few need Numba or pandas.
 _MODULES = {
-    "api": "Inference infer mi_matrix",
+    "api": "Inference evaluate infer mi_matrix",
     "information.counts": "Estimate entropy estimate mutual_information "
     "conditional_mutual_information",
     "information.observations": "tabulate",

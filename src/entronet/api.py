@@ -1,7 +1,8 @@
 """The workflow's stages, run in memory."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,24 @@ from entronet import pairs, triplets
 from entronet.arrays import LANES, MAX_SAMPLES, Floats
 from entronet.config import load_settings
 from entronet.dataset import Dataset, Step
-from entronet.discretize import default_bins, discretize
-from entronet.discretize.bins import bin_codes
+from entronet.discretize import discretize
+from entronet.discretize.bins import bin_codes, default_bins
 from entronet.errors import InputError, a_few
-from entronet.networks import Network, assemble
-from entronet.null.pairs import pair_null
-from entronet.null.triplets import triplet_null
+from entronet.evaluation import Score
+from entronet.evaluation.named import score_list
+from entronet.networks import Network, assemble, columns
 from entronet.prepare import prepare
+from entronet.ranking import Ranking
+from entronet.ranking.candidates import candidates
+from entronet.ranking.consensus import rank
+from entronet.ranking.embedding import embed
+from entronet.readers.edges import EdgeList
 from entronet.settings import Settings, fields
+from entronet.subsamples import replicate
 from entronet.threads import available_cpus
-from entronet.threshold import threshold
 from entronet.triplets.criteria import criterion
+from entronet.triplets.evidence import gather
+from entronet.triplets.why import Explanation, explain
 
 
 @dataclass(frozen=True)
@@ -29,7 +37,13 @@ class Inference:
     """What `infer` found."""
 
     networks: dict[str, pd.DataFrame]
-    """By criterion: `source`, `target`, `mi` and `q`, with the best edge first."""
+    """By criterion: `source`, `target`, `mi`, `q` and `spearman`, with the best edge first."""
+    ranking: pd.DataFrame | None
+    """`source`, `target`, `score` and its parts, unless `ranking.enabled` is false."""
+    expected_false: float
+    """How many of the significant pairs chance is expected to give, at most."""
+    why: Callable[[str, str], Explanation]
+    """Why two genes are linked in each network, or are not."""
     expression: pd.DataFrame
     """The prepared matrix."""
     steps: list[Step]
@@ -64,8 +78,9 @@ def mi_matrix(
     settings = _settings({"estimator": estimator, "bins": bins, "discretize.method": method})
     frame = pd.DataFrame(frame)
     values = _values(frame)
-    genes, bins = len(values), settings.discretize.bins or max(2, default_bins(values.shape[1]))
-    codes = bin_codes(values, settings.discretize.method, bins)
+    method = settings.discretize.method
+    genes, bins = len(values), settings.discretize.bins or default_bins(values, method)
+    codes = bin_codes(values, method, bins)
     matrix = np.empty((genes, genes), np.float32)
     tiles = range(-(-genes // LANES))
     blocks = pairs.blocks(codes, bins, genes, settings.entropy.estimator, tiles, _threads(threads))
@@ -86,7 +101,7 @@ def infer(
     threads: int | None = None,
     **settings: Any,
 ) -> Inference:
-    """Infer networks, as `entronet run` does.
+    """Infer networks and rank the pairs, as `entronet run` does.
 
     Parameters
     ----------
@@ -102,7 +117,6 @@ def infer(
         As in the config, `network={"fdr": 0.01}`, or by the last part of a name, `fdr=0.01`.
     """
     chosen, threads = _settings(settings), _threads(threads)
-    estimator = chosen.entropy.estimator
     dataset = prepare(
         _dataset(frame, regulators=regulators, wanted_genes=genes),
         chosen.normalize.method,
@@ -110,20 +124,61 @@ def infer(
         _names(select),
         _names(covariates),
     )
-    binned = discretize(dataset, chosen.discretize.method, chosen.discretize.bins)
-    tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
-    blocks = list(pairs.tallied_blocks(binned, estimator, tiles, histogram, threads))
-    null = pair_null(binned, estimator, chosen.seed, threads)
-    significant = threshold([histogram], null, chosen.network.fdr)
-    networks = {}
-    for name in chosen.network.criteria:
-        given = (
-            triplet_null(binned, estimator, chosen.seed, threads) if name == "zero_one" else None
-        )
-        keep = criterion(name, binned, given, **chosen.for_criterion(name))
-        edges = triplets.select(binned, blocks, significant, keep, tiles, threads)
-        networks[name] = _frame(assemble(edges, binned, significant))
-    return Inference(networks, dataset.expression, dataset.steps, dataset.warnings)
+    binning, test, criteria = (
+        chosen.discretize.model_dump(),
+        chosen.for_pairs(),
+        chosen.for_criteria(),
+    )
+    binned = discretize(dataset, **binning)
+    evidence = gather(binned, **test, threads=threads, conditional="zero_one" in criteria)
+    replicates = [
+        replicate(dataset, number, binning, test, criteria, threads)
+        for number in range(chosen.network.subsamples)
+    ]
+    networks, tiles = {}, pairs.chunk_tiles(binned, 0, 1)
+    for name, own in criteria.items():
+        edges = triplets.select(evidence, criterion(name, evidence, **own), tiles, threads)
+        networks[name] = _frame(assemble([edges], binned.genes, (r[name] for r in replicates)))
+    ranking = None
+    if chosen.ranking.enabled:
+        found = candidates(embed(dataset), chosen.ranking.top, 0, 1, threads)
+        ranking = _frame(rank([found], binned.genes, binned.sources, chosen.ranking.top))
+    why = partial(explain, evidence, criteria)
+    false = evidence.threshold.false
+    return Inference(
+        networks, ranking, false, why, dataset.expression, dataset.steps, dataset.warnings
+    )
+
+
+def evaluate(
+    edges: pd.DataFrame,
+    gold: pd.DataFrame,
+    regulators: Iterable[str] | None = None,
+    *,
+    directed: bool = False,
+) -> Score:
+    """Score a network or a ranking against known edges, as `entronet evaluate` does.
+
+    Parameters
+    ----------
+    edges, gold
+        Sources in the first column and targets in the second. The best edge comes first. Where
+        `gold` has numbers in a third column, 0 marks a pair that is no edge.
+    regulators
+        The genes that could be a source, if not all could.
+    directed
+        Whether an edge counts only from its source to its target. entronet's count both ways.
+    """
+    for frame in (edges, gold):
+        if frame.shape[1] < 2:
+            raise InputError("Edges need two columns: sources, then targets.")
+    predicted, known = ([_names(frame.iloc[:, at]) for at in (0, 1)] for frame in (edges, gold))
+    marks = gold.iloc[:, 2:3].select_dtypes(["number", "bool"]).to_numpy().ravel().tolist()
+    genes = list(dict.fromkeys(name for names in (*predicted, *known) for name in names))
+    listed = None if regulators is None else _names(regulators)
+    return score_list(EdgeList(*predicted, None), EdgeList(*known, marks), genes, listed, directed)[
+        0
+    ]
 
 
 def _settings(given: Mapping[str, Any]) -> Settings:
@@ -180,7 +235,8 @@ def _dataset(frame: pd.DataFrame | Dataset, **lists: Iterable[str] | None) -> Da
     return replace(frame, **given)
 
 
-def _frame(network: Network) -> pd.DataFrame:
-    genes = pd.Index(network.genes)
-    ends = {"source": genes[network.source], "target": genes[network.target]}
-    return pd.DataFrame(ends | {"mi": network.mi, "q": network.q})
+def _frame(found: Network | Ranking) -> pd.DataFrame:
+    genes = pd.Index(found.genes)
+    return pd.DataFrame(
+        columns(found) | {"source": genes[found.source], "target": genes[found.target]}
+    )

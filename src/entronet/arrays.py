@@ -1,7 +1,7 @@
-"""Names for the array types that pass between stages."""
+"""The arrays that pass between stages."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ Bits = NDArray[np.uint64]
 Codes = NDArray[np.uint8]
 """The bin of each value, [gene, sample], or MISSING."""
 MISSING = 255
+MOST_BINS = 64
 
 Tables = NDArray[np.uint16]
 """Contingency tables, [batch, z, x, y, lane]. A pair's table has one z."""
@@ -23,3 +24,19 @@ LANES = 64
 """Tables that are counted and estimated side by side, and so the genes in a tile."""
 MAX_SAMPLES = 65_535
 """What a cell of a table can hold."""
+
+Record = TypeVar("Record")
+
+
+def row_batches(matrix: NDArray[Any]) -> Iterator[slice]:
+    """As many rows at a time as stay in the CPU's cache over several passes."""
+    step = max(1, 2**16 // matrix.shape[1])
+    return (slice(first, first + step) for first in range(0, len(matrix), step))
+
+
+def concatenate(parts: Iterable[Record]) -> Record:
+    """Join dataclasses of arrays, field by field."""
+    every = list(parts)
+    return type(every[0])(
+        *map(np.concatenate, zip(*(vars(p).values() for p in every), strict=True))
+    )

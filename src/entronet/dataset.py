@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypedDict
 
+import numpy as np
+
 from entronet.arrays import Floats, Integers
+from entronet.outline import Outline
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,6 +56,21 @@ class Dataset:
         """The characteristics, after `sample`, which is the samples' own names."""
         described = self.characteristics.items()
         return {"sample": self.samples} | {k + " label" * (k == "sample"): v for k, v in described}
+
+    def outline(self) -> Outline:
+        named = (
+            {some[0] for some in self.symbols if len(some) == 1} if self.symbols else self.features
+        )
+        regulators = len(self.regulators or []) or None
+        wanted = len(self.wanted_genes or named) + (regulators or 0)
+        sizes = len(self.features), min(len(named), wanted), regulators
+        return Outline(*sizes, self.samples, self.characteristics, self.wanted_samples)
+
+    def sources_first(self) -> tuple[Integers, int]:
+        """The rows with the regulators first, and how many they are. Without a list, all are."""
+        regulators = set(self.regulators or self.features)
+        is_source = np.array([gene in regulators for gene in self.features])
+        return np.argsort(~is_source, kind="stable"), int(is_source.sum())
 
     def after(self, action: str, **changes: Any) -> "Dataset":
         """A changed copy, with the change on record."""

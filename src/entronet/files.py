@@ -1,24 +1,65 @@
-"""Atomic writes and digests."""
+"""Atomic writes, locks and digests."""
 
+import fcntl
 import hashlib
+import os
 import re
-import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
+TEMPORARY = ".tmp-*"
+
+
+def temporary_name(path: Path) -> Path:
+    return path.with_name(TEMPORARY.replace("*", f"{os.urandom(6).hex()}.{path.name}"))
+
+
+def remove(path: Path) -> None:
+    """A file or a folder, if it is there."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+    """Hold a lock against other processes. Without `wait`, raise BlockingIOError if one has it."""
+    with path.open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+
+
+def cache_home() -> Path | None:
+    """The user's cache folder for entronet, unless it cannot be written."""
+    from platformdirs import user_cache_path
+
+    path = user_cache_path("entronet")
+    nearest = next(each for each in (path, *path.parents) if os.path.exists(each))  # noqa: PTH110
+    return path if os.access(nearest, os.W_OK) else None
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary name beside `path`, and rename it once the block has succeeded."""
-    temporary = path.with_name(f".{secrets.token_hex(6)}.{path.name}")
+    temporary = temporary_name(path)
     try:
         yield temporary
         temporary.replace(path)
     finally:
-        temporary.unlink(missing_ok=True)
+        remove(temporary)
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """The same for a folder of files."""
+    with atomic(path) as temporary:
+        temporary.mkdir()
+        yield temporary
+        remove(path)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -44,6 +85,10 @@ def file_digest(path: Path) -> str:
         return hashlib.sha256(ascii(listing).encode()).hexdigest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def text_digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def code_digest(*paths: Path) -> str:

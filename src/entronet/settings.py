@@ -68,6 +68,7 @@ def _condition(text: str) -> str:
 
 Place = Annotated[str, BeforeValidator(_place)]
 Url = Annotated[str, Field(pattern="^https?://"), AfterValidator(lambda url: url.rstrip("/"))]
+_AUTO = BeforeValidator(lambda value: None if _word(value) == "auto" else value)
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
@@ -77,6 +78,9 @@ class Source(Section):
         default=None, description="A platform table or GPL accession that names probes' genes."
     )
     regulators: Place | None = Field(default=None, description="A list of regulators, one a line.")
+    gold_standard: Place | None = Field(
+        default=None, description="Known edges, a regulator and a target a line, to score against."
+    )
     genes: Place | None = Field(default=None, description="A list of the genes to keep.")
     platform: str | None = Field(default=None, description="One of a series' several platforms.")
     transpose: bool | None = Field(
@@ -148,17 +152,23 @@ class Filter(Section):
     )
 
 
+BINNINGS = ("equal_frequency", "equal_width", "freedman_diaconis")
+
+
 class Discretize(Section):
-    method: Annotated[str, _one_of(("equal_frequency", "equal_width"))] = Field(
+    method: Annotated[str, _one_of(BINNINGS)] = Field(
         default="equal_frequency",
         description="`equal_frequency` is robust to outliers. `equal_width` keeps the extremes "
-        "apart, which suits knock-out experiments.",
+        "apart, which suits knock-out experiments. `freedman_diaconis` lays one grid over the "
+        "whole matrix, which suits log ratios.",
     )
     bins: Annotated[
         Annotated[int, Field(ge=2, le=64)] | None,
-        BeforeValidator(lambda value: None if _word(value) == "auto" else value),
+        _AUTO,
     ] = Field(
-        default=None, description="Bins a gene, 2 to 64. `auto` is the cube root of the samples."
+        default=None,
+        description="Bins a gene, 2 to 64. `auto` is the cube root of the samples, or "
+        "Freedman and Diaconis's number.",
     )
 
 
@@ -196,25 +206,41 @@ class Network(Section):
         description="What 0-1 tests an edge against: its `witnesses`, or `all` genes (all "
         "regulators, with a list), which is slower and removes many true edges.",
     )
+    subsamples: int = Field(
+        default=0,
+        ge=0,
+        le=1000,
+        description="Infer the networks again from this many random 63% of the samples, and give "
+        "each edge the share that has it, as `support`.",
+    )
 
 
 class Ranking(Section):
-    enabled: bool = Field(
-        default=False, description="This version ranks no pairs: it must be `false`."
+    enabled: bool = Field(default=True, description="Whether to write `ranking.tsv`.")
+    top: int = Field(
+        default=100_000, ge=1, le=10_000_000, description="The pairs in it, up to 10 million."
     )
-
-    @field_validator("enabled")
-    @classmethod
-    def _refuse(cls, enabled: bool) -> bool:
-        if enabled:
-            raise ValueError("should be false, as this version ranks no pairs")
-        return enabled
 
 
 class Report(Section):
     title: str = Field(
         default="", description="The report's heading. Empty: the dataset's own title."
     )
+
+
+class Slurm(Section):
+    partition: str | None = Field(
+        default=None, pattern=r"^[\w.,-]+$", description="Unset: the cluster's default."
+    )
+    account: str | None = Field(
+        default=None, pattern=r"^[\w.-]+$", description="Unset: that of your latest job."
+    )
+    jobs: int | None = Field(
+        default=None, ge=1, description="The most jobs in the queue at once. Unset: 100."
+    )
+
+
+MOST_CHUNKS = 1000
 
 
 class Settings(Section):
@@ -227,12 +253,11 @@ class Settings(Section):
     network: Network = Network()
     ranking: Ranking = Ranking()
     report: Report = Report()
-    chunks: int = Field(
-        default=1,
-        ge=1,
-        le=1000,
-        description="Jobs for the pairs, and for each network's triplets, up to 1,000. One job "
-        "uses all cores of a machine. Results do not depend on it.",
+    slurm: Slurm = Slurm()
+    chunks: Annotated[Annotated[int, Field(ge=1, le=MOST_CHUNKS)] | None, _AUTO] = Field(
+        default=None,
+        description="Jobs for the pairs, the ranking and each network's triplets, up to 1,000. "
+        "`auto` gives each about five minutes of one core. Results do not depend on it.",
     )
     seed: int = Field(
         default=0, ge=0, description="Seeds the shuffles and simulations behind the nulls."
@@ -246,15 +271,19 @@ class Settings(Section):
                 raise ValueError(f"needs names of letters, digits, '_', '-' and '.', not {name!r}")
         return datasets
 
-    def for_criterion(self, name: str) -> dict[str, Any]:
-        """The settings on which one criterion depends."""
+    def for_pairs(self) -> dict[str, Any]:
+        """The settings on which the significance of a pair depends, given its bins."""
+        return {"estimator": self.entropy.estimator, "fdr": self.network.fdr, "seed": self.seed}
+
+    def for_criteria(self) -> dict[str, dict[str, Any]]:
+        """The criteria that were chosen, each with the settings on which it depends."""
         network, estimator = self.network, self.entropy.estimator
         table: dict[str, dict[str, Any]] = {
             "relevance": {},
             "zero_one": {"estimator": estimator, "condition_on": network.condition_on},
             "aracne": {"dpi_tolerance": network.dpi_tolerance},
         }
-        return table[name]
+        return {name: table[name] for name in network.criteria}
 
 
 def fields(model: type[BaseModel] = Settings, prefix: str = "") -> dict[str, FieldInfo]:

@@ -21,6 +21,7 @@ class Threshold:
     observed: Integers  # pairs at or above each step
     expected: Floats  # the same if all genes were independent
     significant: int
+    false: float  # how many of those chance is expected to give, at most
 
 
 def threshold(histograms: Iterable[grid.Histogram], null: PairNull, fdr: float) -> Threshold:
@@ -40,4 +41,5 @@ def threshold(histograms: Iterable[grid.Histogram], null: PairNull, fdr: float) 
         observed=histogram.sum(axis=(0, 1))[::-1].cumsum()[::-1],
         expected=(histogram.sum(axis=2, keepdims=True) * null.p_values).sum(axis=(0, 1)),
         significant=int(histogram[passes].sum()),
+        false=float(np.sum(histogram.sum(axis=2) * (null.p_values * passes).max(axis=2))),
     )

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from entronet.arrays import Codes, Integers
+from entronet.arrays import Codes, Floats, Integers
 from entronet.dataset import Dataset
-from entronet.discretize.bins import bin_codes
+from entronet.discretize.bins import bin_codes, default_bins, equal_frequency
 from entronet.discretize.margins import margin_classes
+from entronet.discretize.ranks import ranks_of
 
 MOST_CLASSES = 16
 END_BINS = 3
@@ -20,17 +21,13 @@ class Binned:
 
     genes: list[str]
     sources: int
+    ranks: Floats
     bins: int
     codes: Codes
     classes: Integers  # genes of one class share a null
     end_codes: Codes
     witness_bins: int
     witness_codes: Codes  # of the sources alone
-
-
-def default_bins(samples: int) -> int:
-    """The cube root of the number of samples: 4 bins for 75 samples, 8 for 500."""
-    return int(np.rint(np.cbrt(samples)))
 
 
 def witness_bins(samples: int) -> int:
@@ -40,20 +37,19 @@ def witness_bins(samples: int) -> int:
 
 def discretize(dataset: Dataset, method: str, bins: int | None) -> Binned:
     """Bin a prepared matrix for the pair stage and, by equal frequency, for the triplet stage."""
-    values, genes = dataset.values, dataset.features
-    regulators = set(dataset.regulators or genes)
-    is_source = np.array([gene in regulators for gene in genes])
-    order = np.argsort(~is_source, kind="stable")
-    samples = values.shape[1]
-    bins = bins or default_bins(samples)
-    codes = bin_codes(values, method, bins)[order]
+    order, sources = dataset.sources_first()
+    values = dataset.values
+    bins, strata = bins or default_bins(values, method), witness_bins(values.shape[1])
+    ranks = ranks_of(values)
+    codes, ranks = bin_codes(values, method, bins, ranks)[order], ranks[order]
     return Binned(
-        genes=[genes[gene] for gene in order],
-        sources=int(is_source.sum()),
+        genes=[dataset.features[gene] for gene in order],
+        sources=sources,
+        ranks=ranks,
         bins=bins,
         codes=codes,
         classes=margin_classes(codes, bins, MOST_CLASSES),
-        end_codes=bin_codes(values, "equal_frequency", END_BINS)[order],
-        witness_bins=witness_bins(samples),
-        witness_codes=bin_codes(values, "equal_frequency", witness_bins(samples))[is_source],
+        end_codes=equal_frequency(ranks, END_BINS),
+        witness_bins=strata,
+        witness_codes=equal_frequency(ranks[:sources], strata),
     )

@@ -2,40 +2,41 @@
 
 import numpy as np
 
-from entronet.arrays import MISSING, Codes, Floats
+from entronet.arrays import MISSING, MOST_BINS, Codes, Floats, row_batches
+from entronet.discretize.ranks import ranks_of
 
 
-def equal_frequency(values: Floats, bins: int) -> Codes:
-    """Bin floor(bins * rank / n), where ranks start at 0 and tied values take their mean rank."""
-    ordered = np.sort(values, axis=1)
-    n = np.count_nonzero(~np.isnan(values), axis=1, keepdims=True)
-    codes = np.zeros(values.shape, np.uint8)
-    for level in range(1, bins):
-        border = np.take_along_axis(ordered, np.minimum(-(-level * n // bins), n - 1), axis=1)
-        reach, above = values >= border, values > border
-        reaching = np.add.reduce(reach, axis=1, keepdims=True, dtype=np.int32)
-        exceeding = np.add.reduce(above, axis=1, keepdims=True, dtype=np.int32)
-        twice_rank = 2 * n - reaching - exceeding - 1
-        codes += above | (reach & (twice_rank * bins >= 2 * level * n))
-    return codes
+def equal_frequency(ranks: Floats, bins: int) -> Codes:
+    """Bin floor(bins * rank / n)."""
+    n = np.count_nonzero(~np.isnan(ranks), axis=1, keepdims=True)
+    return _cut(ranks, np.zeros(n.shape), n, bins)
 
 
-def equal_width(values: Floats, bins: int) -> Codes:
-    """Bins of one width between each gene's lowest and highest value."""
+def bin_codes(values: Floats, method: str, bins: int, ranks: Floats | None = None) -> Codes:
+    """The bin of each value, or MISSING. `ranks` saves finding them again."""
+    if method == "equal_frequency":
+        return equal_frequency(ranks_of(values) if ranks is None else ranks, bins)
     low = np.fmin.reduce(values, axis=1, keepdims=True)
-    span = np.fmax.reduce(values, axis=1, keepdims=True) - low
-    position = (values - low) * bins / np.where(span > 0, span, 1)
-    return np.asarray(np.fmin(position, bins - 1), np.uint8)
+    high = np.fmax.reduce(values, axis=1, keepdims=True)
+    if method == "freedman_diaconis":  # one grid for all genes
+        low[:], high[:] = np.fmin.reduce(low), np.fmax.reduce(high)
+    return _cut(values, low, high - low, bins)
 
 
-METHODS = {"equal_frequency": equal_frequency, "equal_width": equal_width}
+def default_bins(values: Floats, method: str) -> int:
+    """The cube root of the samples, or Freedman and Diaconis's number for the whole matrix."""
+    if method != "freedman_diaconis":
+        return max(2, round(float(np.cbrt(values.shape[1]))))
+    present = values[~np.isnan(values)]
+    low, lower, upper, high = np.quantile(present if len(present) else 0, [0, 0.25, 0.75, 1])
+    width = 2 * (upper - lower) / np.cbrt(max(len(present), 1))
+    return int(np.clip(np.ceil((high - low) / width), 2, MOST_BINS)) if width else MOST_BINS
 
 
-def bin_codes(values: Floats, method: str, bins: int) -> Codes:
-    """The bin of each value, or MISSING."""
+def _cut(values: Floats, low: Floats, span: Floats, bins: int) -> Codes:
     codes = np.empty(values.shape, np.uint8)
-    step = max(1, 2**16 // values.shape[1])  # genes that stay in the CPU's cache for every pass
-    for first in range(0, len(values), step):
-        some = np.ascontiguousarray(values[first : first + step], np.float64)
-        codes[first : first + step] = np.where(np.isnan(some), MISSING, METHODS[method](some, bins))
+    span = np.where(span > 0, span, 1)
+    for rows in row_batches(values):
+        position = (values[rows] - low[rows]) * bins / span[rows]
+        codes[rows] = np.fmin(np.minimum(position, bins - 1), MISSING)
     return codes

@@ -5,7 +5,7 @@ from pathlib import Path
 from entronet.errors import InputError
 from entronet.settings import Geo, Source, is_accession
 
-ROLES = ("source", "sheet", "annotation", "regulators", "genes", "samples")
+ROLES = ("source", "sheet", "annotation", "regulators", "genes", "samples", "gold_standard")
 
 
 def locate(dataset: Source, geo: Geo) -> dict[str, Path]:
@@ -20,7 +20,7 @@ def locate(dataset: Source, geo: Geo) -> dict[str, Path]:
     for role, path in files.items():
         if not (path.is_file() or (role == "source" and path.is_dir())):
             cause = "is not a file" if path.exists() else "does not exist"
-            raise InputError(f"The {role} file {path} {cause}.")
+            raise InputError(f"The {role.replace('_', ' ')} file {path} {cause}.")
     if not accessions:
         return files
     from entronet.fetch.geo import fetch  # a run on files need not wait for an HTTP client

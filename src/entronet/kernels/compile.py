@@ -7,9 +7,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite.binding import get_host_cpu_features
-from platformdirs import user_cache_dir
 
-from entronet.files import PACKAGE, code_digest
+from entronet.files import PACKAGE, cache_home, code_digest, locked
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,7 +18,7 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {
 # against machines that share a home folder. So each version of the code and CPU has a folder.
 _CODE = code_digest(PACKAGE / "arrays.py", PACKAGE / "kernels", PACKAGE / "estimators")
 _CPU = hashlib.sha256(get_host_cpu_features().flatten().encode()).hexdigest()[:8]
-_CACHE = Path(numba.config.CACHE_DIR or user_cache_dir("entronet"), f"kernels-{_CODE}-{_CPU}")
+_HOME = numba.config.CACHE_DIR or cache_home()
 
 
 def kernel(function: Function) -> Function:
@@ -33,11 +32,17 @@ def reordering_kernel(function: Function) -> Function:
 
 
 def _cached(function: Function, options: dict[str, Any]) -> Function:
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
+    if not _HOME:
+        return cast(Function, numba.njit(**options)(function))
+    folder = Path(_HOME, f"kernels-{_CODE}-{_CPU}")
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        compiled = numba.njit(cache=True, **options)(function)
     finally:
         numba.config.CACHE_DIR = theirs  # the program may use Numba itself
+    # Two jobs that save different signatures at once would give their files the same name.
+    compiled._cache.save_overload = locked(folder / "lock")(compiled._cache.save_overload)
+    return cast(Function, compiled)
 
 
 def inline(function: Function) -> Function:

@@ -25,7 +25,9 @@ GROUPS, GROUP_SIZE = 14, 2 * LANES
 GRID = np.linspace(0, 1, 128)
 
 
-def triplet_null(binned: Binned, estimator: str, seed: int, threads: int) -> TripletNull:
+def triplet_null(
+    binned: Binned, estimator: str, seed: int, threads: int, level: float = LEVEL
+) -> TripletNull:
     """Critical values for each class of witness."""
     classes = margin_classes(binned.witness_codes, binned.witness_bins, MOST_CLASSES)
     critical = []
@@ -34,7 +36,7 @@ def triplet_null(binned: Binned, estimator: str, seed: int, threads: int) -> Tri
         witness = np.sort(rng.choice(binned.witness_codes[classes == number]))
         ends = _followers(binned, witness, rng)
         critical.append(
-            _critical(ends, witness, binned.witness_bins, load_estimator(estimator), threads)
+            _critical(ends, witness, binned.witness_bins, load_estimator(estimator), level, threads)
         )
     return TripletNull(classes, np.array(critical, np.float32))
 
@@ -63,7 +65,7 @@ def _followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Code
 
 
 def _critical(
-    ends: Codes, witness: Codes, strata: int, information: Information, threads: int
+    ends: Codes, witness: Codes, strata: int, information: Information, level: float, threads: int
 ) -> Floats:
     """Quantiles between groups of like predictability, interpolated on GRID."""
     each = np.arange(len(ends), dtype=np.int32)
@@ -84,7 +86,7 @@ def _critical(
         by_group = np.concatenate(statistics).reshape(group + 1, -1, GROUP_SIZE, LANES)
         row = np.arange(GROUP_SIZE)
         by_group[group, row // LANES, row, row % LANES] = by_group.min()  # a gene with itself
-        return np.asarray(np.quantile(by_group.reshape(group + 1, -1), 1 - LEVEL, axis=1))
+        return np.asarray(np.quantile(by_group.reshape(group + 1, -1), 1 - level, axis=1))
 
     nodes = np.empty((GROUPS, GROUPS))
     for group, values in enumerate(in_order(quantiles, range(GROUPS), threads)):

@@ -1,22 +1,107 @@
 """The report's figures, as SVG."""
 
 from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from entronet.arrays import Floats
 from entronet.kernels.grid import LOWER_EDGES
-from entronet.networks import Network
-from entronet.pages import BLUE, GREEN, GREY, ORANGE
-from entronet.report.summary import degrees
+from entronet.networks import Network, degrees
+from entronet.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
+from entronet.pages.drawing import as_svg, label, log_scale
+from entronet.report.components import as_numbers
+from entronet.report.summary import Run, shared_edges
 from entronet.settings import CRITERIA
 from entronet.threshold import Threshold
 
-MARKS = {"relevance": (GREEN, "^"), "zero_one": (ORANGE, "s"), "aracne": (BLUE, "o")}
+NAMES = CRITERIA | {"ranking": "Ranking"}
+STYLES = {
+    "aracne": (BLUE, "o", "-"),
+    "zero_one": (ORANGE, "s", "--"),
+    "relevance": (GREEN, "^", ":"),
+    "ranking": (PINK, "v", "-."),
+}
+CHARACTERISTICS = 4
 
 
-def evidence(threshold: Threshold) -> Figure:
+def draw(run: Run) -> dict[str, str]:
+    """By name. Those that would be empty are left out."""
+    figures = {"distributions": _distributions(run), "evidence": _evidence(run.threshold)}
+    for at, name in enumerate(list(run.components.explained)[:CHARACTERISTICS] or [""], 1):
+        figures[f"components_{at}"] = _components(run, name)
+    if linked := {name: network for name, network in run.networks.items() if len(network.mi)}:
+        figures |= {"thresholds": _thresholds(linked), "degrees": _degrees(linked)}
+        if (shared := shared_edges(run)) is not None:
+            figures["overlap"] = _overlap(run.networks, shared)
+    if run.evaluation:
+        figures["precision"] = _precision(run.evaluation["scores"])
+    return {name: as_svg(figure) for name, figure in figures.items()}
+
+
+def _distributions(run: Run) -> Figure:
+    figure = Figure(figsize=(10, 2.9))
+    figure.subplots_adjust(left=0.07, bottom=0.18, right=0.99, top=0.89, wspace=0.17)
+    used = set(run.dataset.samples)
+    columns = [at for at, sample in enumerate(run.read.samples) if sample in used]
+    every = (each.values[:: len(each.values) // 2000 + 1] for each in (run.read, run.dataset))
+    panels = {"As read": next(every)[:, columns], "As prepared": next(every)}
+    for axes, (title, values) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+        is_linear = np.fmax.reduce(values, axis=None) > 100 and np.mean(values < 0) < 0.25
+        bands = _quantiles(np.log2(np.maximum(values, 0) + 1) if is_linear else values)
+        edges = np.arange(bands.shape[1] + 1) + 0.5
+        for low, high, shade in ((0, 4, "#d6e8f4"), (1, 3, "#8cbfdf")):
+            axes.stairs(bands[high], edges, baseline=bands[low], fill=True, color=shade)
+        axes.stairs(bands[2], edges, baseline=None, color="#003a5c")
+        axes.set_rasterization_zorder(1.2 if len(edges) > 1000 else None)
+        axes.set(title=title, xlabel="Sample", ylabel="log2(value + 1)" if is_linear else "Value")
+        axes.set_xlim(edges[0], edges[-1])
+        axes.locator_params(axis="x", integer=True)
+    return figure
+
+
+def _quantiles(values: Floats) -> Floats:
+    """Of each sample, over the values that it has."""
+    last = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
+    places = np.rint(np.outer([0.05, 0.25, 0.5, 0.75, 0.95], last)).astype(int)
+    return np.take_along_axis(np.sort(values, axis=0), places, axis=0)
+
+
+def _components(run: Run, name: str) -> Figure:
+    scores, shares = run.components.scores, run.components.shares
+    figure, axes = _figure(
+        *(f"Component {at + 1} ({shares[at]:.0%} of the variance)" for at in (0, 1))
+    )
+    axes.set_ylabel(f"Component 2 ({shares[1]:.0%})")
+    dots: dict[str, Any] = {"s": 22 if scores.shape[1] < 300 else 9, "linewidths": 0}
+    dots["rasterized"] = scores.shape[1] > 1000
+    if not name:
+        axes.scatter(*scores, color=BLUE, alpha=0.7, **dots)
+        return figure
+    labels = run.dataset.characteristics[name]
+    axes.set_title(label(name, 36), loc="left")
+    if (numbers := as_numbers(labels)) is not None:
+        axes.scatter(*scores[:, ~np.isfinite(numbers)], color="#bbbbbb", marker="X", **dots)
+        figure.colorbar(axes.scatter(*scores, c=numbers, cmap="viridis", **dots))
+        return figure
+    levels = sorted(set(labels), key=lambda level: (not level, len(level) * level.isdigit(), level))
+    colours = (BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY)
+    handles = [
+        axes.scatter(*scores[:, np.array(labels) == level], color=colour, marker=marker, **dots)
+        for level, colour, marker in zip(levels, cycle(colours), cycle("os^DvP"))
+    ]
+    is_long = len(levels) > 12
+    figure.subplots_adjust(right=0.69)
+    shown = [label(level or "unknown", 6 if is_long else 20) for level in levels]
+    spacing = {"handletextpad": 0, "columnspacing": 0, "borderpad": 0, "ncols": 1 + is_long}
+    figure.legend(handles, shown, loc=(0.69, 0.14), frameon=False, fontsize=8, **spacing)
+    return figure
+
+
+def _evidence(threshold: Threshold) -> Figure:
     """How many pairs reach each information, against how many would by chance."""
     figure, axes = _figure("Mutual information (nats)", "Pairs with at least this much")
     reached = threshold.observed > 0
@@ -25,35 +110,75 @@ def evidence(threshold: Threshold) -> Figure:
     if threshold.significant:
         cutoff = threshold.cutoff.min()
         axes.axvline(cutoff, color=ORANGE, label=f"Significant from {cutoff:.2g}")
-    axes.set(yscale="log", ylim=(0.5, 2 * threshold.observed[0]))
+    log_scale(axes, "y", threshold.observed[0])
     lowest = LOWER_EDGES[threshold.observed == threshold.observed[0]][-1]
     axes.set_xlim(min(lowest, 0), max(1.05 * LOWER_EDGES[reached][-1], 0.01))
-    return _finish(figure)
+    return _with_legend(figure)
 
 
-def degree_distribution(networks: Mapping[str, Network]) -> Figure:
-    """How many genes have at least each number of edges."""
+def _thresholds(networks: Mapping[str, Network]) -> Figure:
+    figure, axes = _figure("Mutual information (nats)", "Edges with at least this much")
+    for name, network in networks.items():
+        edges = np.unique(np.geomspace(1, len(network.mi), 200).round().astype(int))
+        colour, _, dashes = STYLES[name]
+        axes.plot(network.mi[edges - 1], edges, dashes, color=colour, label=NAMES[name])
+    log_scale(axes, "y", max(len(network.mi) for network in networks.values()))
+    axes.set_xlim(left=0)
+    return _with_legend(figure)
+
+
+def _overlap(networks: Mapping[str, Network], shared: int) -> Figure:
+    figure, axes = _figure("Edges", "")
+    figure.subplots_adjust(left=0.23)
+    parts = {
+        "Both": shared,
+        "0-1 only": len(networks["zero_one"].mi) - shared,
+        "ARACNE only": len(networks["aracne"].mi) - shared,
+    }
+    bars = axes.barh(list(parts), list(parts.values()), 0.6, color=[GREY, ORANGE, BLUE])
+    axes.bar_label(bars, fmt="{:,.0f}", padding=3)
+    axes.set(xlim=(0, 1.25 * max(parts.values())), ylim=(2.6, -0.6))
+    axes.locator_params(axis="x", nbins=4, integer=True)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    return figure
+
+
+def _degrees(networks: Mapping[str, Network]) -> Figure:
     figure, axes = _figure("Edges at a gene", "Genes with at least this many")
+    most = np.ones(2)
     for name, network in networks.items():
         degree = degrees(network)
         values, genes = np.unique(degree[degree > 0], return_counts=True)
-        colour, marker = MARKS[name]
-        at_least = genes[::-1].cumsum()[::-1]
-        axes.loglog(values, at_least, marker, color=colour, markersize=3.5, label=CRITERIA[name])
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.yaxis.set_major_formatter("{x:,.0f}")
-    axes.minorticks_off()
-    axes.set(xlim=(0.8, max(12, axes.get_xlim()[1])), ylim=(0.8, max(12, axes.get_ylim()[1])))
-    return _finish(figure)
+        points = np.array([values, genes[::-1].cumsum()[::-1]])[:, ::-1]
+        shown = np.unique(np.geomspace(1, len(values), 150).round().astype(int)) - 1
+        colour, marker, _ = STYLES[name]
+        hollow = (
+            {"markerfacecolor": "none", "markersize": 5} if name != "aracne" else {"markersize": 3}
+        )
+        axes.plot(*points[:, shown], marker, color=colour, label=NAMES[name], **hollow)  # type: ignore[arg-type]
+        most = np.maximum(most, points.max(axis=1))
+    for axis, top in zip("xy", most, strict=True):
+        log_scale(axes, axis, top)
+    return _with_legend(figure)
+
+
+def _precision(scores: Mapping[str, Any]) -> Figure:
+    figure, axes = _figure("Recall: share of the known edges found", "Precision")
+    for name, score in scores.items():
+        colour, _, dashes = STYLES[name]
+        axes.plot(*np.reshape(score["curve"], (-1, 2)).T, dashes, color=colour, label=NAMES[name])
+    axes.axhline(score["chance"], color=GREY, linewidth=0.8, label="Chance")
+    axes.set(xlim=(0, None), ylim=(-0.02, 1.02))
+    return _with_legend(figure)
 
 
 def _figure(x_label: str, y_label: str) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(5, 3.4))
-    figure.subplots_adjust(left=0.16, bottom=0.15, right=0.97, top=0.88)
-    axes = figure.add_subplot(xlabel=x_label, ylabel=y_label)
-    return figure, axes
+    figure.subplots_adjust(left=0.15, bottom=0.15, right=0.97, top=0.89)
+    return figure, figure.add_subplot(xlabel=x_label, ylabel=y_label)
 
 
-def _finish(figure: Figure) -> Figure:
-    figure.legend(frameon=False, loc="upper right", ncols=3, columnspacing=1, handlelength=1.4)
+def _with_legend(figure: Figure) -> Figure:
+    spacing = {"columnspacing": 0.9, "handlelength": 1.6, "handletextpad": 0.4}
+    figure.legend(frameon=False, loc="upper right", ncols=5, fontsize=9, **spacing)
     return figure

@@ -1,64 +1,100 @@
-"""The figures of a run, for the report and for provenance.json."""
+"""The numbers of a run and what to be careful of, for the report and for provenance.json."""
 
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from entronet.arrays import Integers
 from entronet.dataset import Dataset
-from entronet.discretize import Binned
-from entronet.networks import Network
+from entronet.modules import Modules
+from entronet.networks import Network, pair_keys
+from entronet.ranking import Ranking
+from entronet.report.components import Components, as_numbers
 from entronet.threshold import Threshold
 
 FEW_SAMPLES = 30
+SAMPLES_TO_TELL_CRITERIA_APART = 500
+"""With fewer, 0-1 finds under half the weak sides of the study's triangles."""
 
 
 @dataclass(frozen=True)
 class Run:
     """Everything that was computed for one dataset."""
 
+    read: Dataset
     dataset: Dataset
-    binned: Binned
+    components: Components
+    bins: Mapping[str, int]
     threshold: Threshold
-    networks: Mapping[str, Network]
-
-
-def degrees(network: Network) -> Integers:
-    """The number of edges at each gene."""
-    genes = len(network.genes)
-    return np.bincount(network.source, minlength=genes) + np.bincount(
-        network.target, minlength=genes
-    )
+    networks: Mapping[str, Network]  # the sparsest first
+    ranking: Ranking | None
+    modules: Modules
+    evaluation: Mapping[str, Any]  # "scores" by name and "notes", if there is a gold standard
 
 
 def summarize(run: Run) -> dict[str, Any]:
     """Sizes and steps, as plain JSON."""
-    dataset = run.dataset
+    dataset, scores = run.dataset, run.evaluation.get("scores", {})
     return {
         "dataset": dataset.about,
         "genes": len(dataset.features),
         "samples": len(dataset.samples),
         "regulators": dataset.regulators and len(dataset.regulators),
         "steps": dataset.steps,
-        "bins": run.binned.bins,
-        "witness_bins": run.binned.witness_bins,
+        **run.bins,
         "pairs": int(run.threshold.observed[0]),
         "significant_pairs": run.threshold.significant,
+        "expected_false_pairs": round(run.threshold.false, 1),
         "edges": {name: len(network.mi) for name, network in run.networks.items()},
+        "ranked_pairs": run.ranking and len(run.ranking.score),
+        "modules": int(run.modules.number.max()),
+        "evaluation": {n: {k: v for k, v in s.items() if k != "curve"} for n, s in scores.items()},
         "warnings": _warnings(run),
     }
 
 
+def shared_edges(run: Run) -> int | None:
+    """The edges of both ARACNE and 0-1, if both were made."""
+    if not {"aracne", "zero_one"} <= run.networks.keys():
+        return None
+    keys = (
+        pair_keys(n.source, n.target) for n in map(run.networks.__getitem__, ("aracne", "zero_one"))
+    )
+    return len(np.intersect1d(next(keys), next(keys), assume_unique=True))
+
+
 def _warnings(run: Run) -> list[str]:
-    warnings = list(run.dataset.warnings)
-    samples = len(run.dataset.samples)
+    warnings, samples = list(run.dataset.warnings), len(run.dataset.samples)
     if not run.threshold.significant:
         warnings.append(
             "No pair of genes shares more information than chance explains, so the networks are "
-            "empty. More samples, or a list of regulators, would give the test more power."
+            f"empty. Either the genes are independent, or {samples:,} samples are too few to test "
+            f"{run.threshold.observed[0]:,} pairs. More samples, fewer genes or a list of "
+            "regulators would give the test more power."
         )
     if samples < FEW_SAMPLES:
         warnings.append(f"With {samples} samples only the very strongest links can be found.")
-    return warnings
+    if run.threshold.significant and "zero_one" in run.networks:
+        warnings += [
+            f"{samples} samples are too few to tell 0-1 from ARACNE: the conditional test needs "
+            f"about {SAMPLES_TO_TELL_CRITERIA_APART} to find the weak side of a triangle."
+        ] * (samples < SAMPLES_TO_TELL_CRITERIA_APART)
+    return warnings + _main_source(run)
+
+
+def _main_source(run: Run) -> list[str]:
+    """The characteristic that explains most of the first component, if one does."""
+    explained = run.components.explained
+    name = max(explained, key=lambda name: explained[name][0], default=None)
+    if name is None or explained[name][0] < 0.5:
+        return []
+    split = f" or make one network a group with --split-by {shlex.quote(name)}"
+    is_number = as_numbers(run.dataset.characteristics[name]) is not None
+    return [
+        f"{name!r} explains {explained[name][0]:.0%} of the first principal component, which holds "
+        f"{run.components.shares[0]:.0%} of the variance. Genes that follow it are linked for that "
+        f"reason alone. Unless you want that, remove it with --covariates {shlex.quote(name)}"
+        f"{'' if is_number else split}."
+    ]

@@ -11,7 +11,8 @@ from entronet.simulate import Simulation
 
 SUMMARY = (
     "Simulated data, not measurements. Each gene responds to one or two regulators by saturating "
-    "activation, repression or a biphasic curve, with noise. network.tsv has the true edges."
+    "activation, repression or a biphasic curve, with noise and loops. "
+    "network.tsv has the true edges."
 )
 
 

@@ -1,35 +1,27 @@
 """Apply a criterion to the significant pairs, a tile of genes at a time."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from entronet.arrays import LANES, Floats
-from entronet.discretize import Binned
-from entronet.kernels.witnesses import Significant
-from entronet.networks import Edges, concatenate
+from entronet.arrays import LANES
+from entronet.kernels import grid
+from entronet.kernels.spearman import spearman
+from entronet.networks import Edges, best_first
 from entronet.threads import in_order
-from entronet.threshold import Threshold
+from entronet.triplets.evidence import Evidence
 from entronet.triplets.neighbourhood import Criterion, neighbourhood
 
 
-def select(
-    binned: Binned,
-    blocks: Sequence[Floats],
-    threshold: Threshold,
-    keep: Criterion,
-    tiles: range,
-    threads: int,
-) -> Edges:
-    """The edges that a criterion keeps in some tiles. `blocks` are those of all tiles."""
-    rows = [block.ctypes.data + np.arange(0, block.nbytes, block[0].nbytes) for block in blocks]
-    pairs = Significant(
-        np.concatenate(rows), binned.sources, binned.classes, threshold.cutoff, threshold.bias
-    )
+def select(evidence: Evidence, criterion: Criterion, tiles: range, threads: int) -> Edges:
+    """The edges that a criterion keeps in some tiles, best first."""
+    binned, pairs = evidence.binned, evidence.significant()
+    complete = ~np.isnan(binned.ranks).any(axis=1)
 
     def edges(number: int) -> Edges:
         tile = neighbourhood(pairs, number * LANES)
-        kept = keep(tile)
-        return Edges(tile.sources[kept], tile.genes[kept], tile.information[kept])
+        kept = tile.edges[criterion(tile) < 0]
+        source, target, mi = tile.sources[kept], tile.genes[kept], tile.information[kept]
+        place = binned.classes[source], binned.classes[target], grid.step_of(mi)
+        signs = spearman(binned.ranks, complete, source, target)
+        return Edges(source, target, mi, evidence.threshold.q_values[place], signs)
 
-    return concatenate(in_order(edges, tiles, threads))
+    return best_first(in_order(edges, tiles, threads))

@@ -6,12 +6,13 @@ from typing import Any, cast
 
 import numpy as np
 
-from entronet.arrays import Integers, Mask
-from entronet.discretize import END_BINS, Binned
+from entronet.arrays import Integers
+from entronet.discretize import END_BINS
 from entronet.estimators import load_estimator
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.null import TripletNull
 from entronet.null.triplets import dependent
+from entronet.triplets.evidence import Evidence
 from entronet.triplets.neighbourhood import Criterion, Neighbourhood
 
 BATCH = 4096
@@ -20,62 +21,59 @@ BATCH = 4096
 
 def relevance() -> Criterion:
     """Keep every significant pair."""
-    return lambda tile: tile.edges
+    return lambda tile: np.full(len(tile.edges), -1)
 
 
 def aracne(dpi_tolerance: float) -> Criterion:
     """Keep the pairs that have no witness (equation 19). A tie keeps the edge."""
-
-    def keep(tile: Neighbourhood) -> Integers:
-        witness = tile.next_witnesses(tile.edges, tile.cursors(tile.edges), 1, dpi_tolerance)
-        return tile.edges[witness[:, 0] < 0]
-
-    return keep
+    return lambda tile: tile.next_witnesses(
+        tile.edges, tile.cursors(tile.edges), 1, dpi_tolerance
+    ).ravel()
 
 
-def zero_one(binned: Binned, null: TripletNull, estimator: str, condition_on: str) -> Criterion:
+def zero_one(evidence: Evidence, estimator: str, condition_on: str) -> Criterion:
     """Keep the pairs that stay dependent given each witness, or each source (equation 18)."""
+    binned, null = evidence.binned, cast(TripletNull, evidence.null)
     information = load_estimator(estimator)
     ends = bit_sets(binned.end_codes, END_BINS)
     given = bit_sets(binned.witness_codes, binned.witness_bins)
 
-    def unexplained(tile: Neighbourhood, edges: Integers, candidates: Integers) -> Mask:
-        """Whether none of `candidates[edge]`, where -1 is no gene, explains the edge."""
-        stays = np.ones(len(edges), bool)
+    def explaining(tile: Neighbourhood, edges: Integers, candidates: Integers) -> Integers:
+        """The first of `candidates[edge]` that explains each edge. -1 is no gene."""
+        explains = np.zeros(candidates.shape, bool)
         rows, columns = np.nonzero(candidates >= 0)
         for first in range(0, len(rows), BATCH):
-            some = rows[first : first + BATCH]
-            zs = candidates[some, columns[first : first + BATCH]]
-            xs, ys = tile.sources[edges[some]], tile.genes[edges[some]]
+            some = rows[first : first + BATCH], columns[first : first + BATCH]
+            xs, ys, zs = tile.sources[edges[some[0]]], tile.genes[edges[some[0]]], candidates[some]
             tables = count_triplets(ends, given, xs, ys, zs)
-            stays[some[~dependent(null, tables, information(tables), zs)]] = False
-        return stays
+            explains[some] = ~dependent(null, tables, information(tables), zs)
+        found = np.arange(len(edges)), explains.argmax(axis=1)
+        return np.where(explains[found], candidates[found], -1)
 
-    def keep(tile: Neighbourhood) -> Integers:
+    def removers(tile: Neighbourhood) -> Integers:
         # Most edges fall to their first witness, so they are asked for one, then two, then four.
-        edges, cursors, most = tile.edges, tile.cursors(tile.edges), 1
-        kept = [edges[:0]]
-        while len(edges):
-            witnesses = tile.next_witnesses(edges, cursors, most)
-            stays, more = unexplained(tile, edges, witnesses), witnesses[:, -1] >= 0
-            kept.append(edges[stays & ~more])
-            edges, cursors, most = edges[stays & more], cursors[stays & more], min(2 * most, 64)
-        edges = np.concatenate(kept)
-        if condition_on == "all":
-            for first in range(0, binned.sources, 64):
-                zs = np.arange(first, min(first + 64, binned.sources), dtype=np.int32)
-                is_end = (zs == tile.sources[edges, None]) | (zs == tile.genes[edges, None])
-                edges = edges[unexplained(tile, edges, np.where(is_end, -1, zs))]
-        return edges
+        result, cursors, most = np.full(len(tile.edges), -1), tile.cursors(tile.edges), 1
+        undecided = np.arange(len(tile.edges))
+        while len(undecided):
+            witnesses = tile.next_witnesses(tile.edges[undecided], cursors, most)
+            result[undecided] = explaining(tile, tile.edges[undecided], witnesses)
+            goes_on = (result[undecided] < 0) & (witnesses[:, -1] >= 0)
+            undecided, cursors, most = undecided[goes_on], cursors[goes_on], min(2 * most, 64)
+        for first in range(0, binned.sources if condition_on == "all" else 0, 64):
+            edges = tile.edges[result < 0]
+            zs = np.arange(first, min(first + 64, binned.sources), dtype=np.int32)
+            is_end = (zs == tile.sources[edges, None]) | (zs == tile.genes[edges, None])
+            result[result < 0] = explaining(tile, edges, np.where(is_end, -1, zs))
+        return result
 
-    return keep
+    return removers
 
 
-def criterion(name: str, binned: Binned, null: TripletNull | None, **settings: Any) -> Criterion:
-    """A criterion by name, with the settings of `Settings.for_criterion`. 0-1 needs the null."""
+def criterion(name: str, evidence: Evidence, **settings: Any) -> Criterion:
+    """A criterion by name, with the settings of `Settings.for_criteria`."""
     table: dict[str, Callable[..., Criterion]] = {
         "relevance": relevance,
         "aracne": aracne,
-        "zero_one": partial(zero_one, binned, cast(TripletNull, null)),
+        "zero_one": partial(zero_one, evidence),
     }
     return table[name](**settings)

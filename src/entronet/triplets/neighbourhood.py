@@ -34,7 +34,7 @@ class Neighbourhood:
 
 
 Criterion = Callable[[Neighbourhood], Integers]
-"""Returns the edges that stay."""
+"""Returns the gene that removes each of the tile's edges, or -1 where the edge stays."""
 
 
 def neighbourhood(pairs: witnesses.Significant, first: int) -> Neighbourhood:

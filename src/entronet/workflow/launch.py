@@ -1,55 +1,70 @@
-"""Start Snakemake, and turn what it prints into a progress bar."""
+"""Start Snakemake, and turn what it prints into a progress bar and a cause of failure."""
 
-import json
+import os
 import re
+import shutil
+import signal
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
 from entronet.errors import InputError
-from entronet.settings import Settings
 from entronet.threads import available_cpus
-from entronet.workflow.job import ERROR
-from entronet.workflow.plan import PIPELINE
+from entronet.workflow.driver import DRIVER_VARIABLE
+from entronet.workflow.job import ERROR, NOTE
+from entronet.workflow.stages import PIPELINE, PLAN_VARIABLE, Plan
 
 
 def launch(
-    settings: Settings, folder: Path, cores: int | None, options: list[str], target: str = "all"
-) -> int | None:
-    """Run the workflow in `folder`, and return the number of jobs that it ran.
-
-    With Snakemake options of the user's own, its output is shown as it is and nothing is counted.
-    """
-    folder = folder.absolute()
-    (folder / "logs").mkdir(parents=True, exist_ok=True)
-    # Jobs on other machines read the config too, so it lies in the shared folder.
-    with tempfile.NamedTemporaryFile("w", dir=folder / "logs", suffix=".json") as config:
-        config.write(json.dumps(settings.model_dump(mode="json")))
-        config.flush()
-        command = [sys.executable, "-P", "-m", "snakemake", target, "--configfile", config.name]
-        command += ["--snakefile", str(PIPELINE / "Snakefile"), "--directory", str(folder)]
-        command += ["--workflow-profile", str(PIPELINE / "profiles" / "default")]
-        command += ["--cores", str(cores or available_cpus()), *options]
-        if options:
-            if status := subprocess.call(command):
-                sys.exit(status)
-            return None
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
-        ) as snakemake:
-            jobs, output = _follow(snakemake.stdout or [])
+    plan: Plan,
+    folder: Path,
+    cores: int | None,
+    options: Sequence[str],
+    target: str = "all",
+    *,
+    slurm: bool = False,
+) -> None:
+    """Run the workflow in `folder`. With options of the user's own, Snakemake's output is shown."""
+    command = [sys.executable, "-P", "-m", "snakemake", target, "-s", str(PIPELINE / "Snakefile")]
+    command += ["--workflow-profile", str(PIPELINE / "profiles" / "default")]
+    if slurm:
+        if not shutil.which("sbatch"):
+            raise InputError("--slurm needs sbatch. Run the command on the cluster's login node.")
+        command += ["--profile", str(PIPELINE / "profiles" / "slurm")]
+        command += ["--max-threads", str(cores or 1)]
+    else:
+        command += ["--cores", str(cores or available_cpus())]
+    handed = {PLAN_VARIABLE: str(plan.save(folder)), DRIVER_VARIABLE: str(os.getpid())}
+    pipe = None if options else subprocess.PIPE
+    with subprocess.Popen(
+        [*command, *options],
+        cwd=folder,
+        env=os.environ | handed,
+        stdout=pipe,
+        stderr=pipe and subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    ) as snakemake:
+        try:
+            output = _follow(snakemake.stdout) if snakemake.stdout else ""
+            snakemake.wait()
+        except KeyboardInterrupt:
+            snakemake.send_signal(signal.SIGINT)
+            snakemake.communicate()  # it cancels its jobs first
+            raise InputError("Interrupted. The same command resumes the run.") from None
+    if snakemake.returncode and options:
+        sys.exit(snakemake.returncode)
     if snakemake.returncode:
-        raise InputError(_cause(output, folder / "logs" / "snakemake.log"))
-    return jobs
+        raise InputError(_cause(output, folder))
 
 
-def _follow(lines: Iterable[str]) -> tuple[int, list[str]]:
-    console, output, done = Console(stderr=True), [], 0
+def _follow(lines: Iterable[str]) -> str:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    console, output = Console(stderr=True), []
     columns = TextColumn("{task.description:<12}"), BarColumn(), MofNCompleteColumn()
     with Progress(
         *columns,
@@ -61,22 +76,47 @@ def _follow(lines: Iterable[str]) -> tuple[int, list[str]]:
         task = progress.add_task("planning", total=None)
         for line in lines:
             output.append(line)
-            if match := re.match(r"total +(\d+)", line):
+            if line.startswith(NOTE):
+                print(line.removeprefix(NOTE), end="", flush=True)
+            elif match := re.match(r"total +(\d+)", line):
                 progress.update(task, total=int(match[1]))
             elif match := re.match(r"(?:local)?rule (\w+):", line):
-                progress.update(task, description=re.sub(r"_\d+$", "", match[1]).replace("_", " "))
+                progress.update(task, description=match[1].replace("_", " "))
             elif match := re.match(r"(\d+) of \d+ steps", line):
-                done = int(match[1])
-                progress.update(task, completed=done)
-    return done, output
+                progress.update(task, completed=int(match[1]))
+    return "".join(output)
 
 
-def _cause(output: list[str], log: Path) -> str:
-    """The jobs' own messages, or else the end of Snakemake's."""
-    log.write_text("".join(output))
-    messages = [line.removeprefix(ERROR).rstrip() for line in output if line.startswith(ERROR)]
+def _cause(output: str, folder: Path) -> str:
+    """Why the last job failed and where its log is, or else the end of Snakemake's output."""
+    log = folder / "logs" / "snakemake.log"
+    with suppress(OSError):
+        log.parent.mkdir(exist_ok=True)
+        log.write_text(output)
+    if "No space left" in output or shutil.disk_usage(folder).free < 2**16:
+        return f"The disk of {folder.absolute()} is full. Make room, and the same command resumes."
+    messages = re.findall(f"^{ERROR}(.*)", output, re.M)
+    failure = output.rpartition("Error in rule ")
+    if logs := re.search(r"^ +log: (.*) \(check log", failure[2], re.M):
+        paths = [folder / path for path in logs[1].split(", ")]
+        texts = [path.read_text(errors="replace") for path in paths if path.is_file()]
+        messages = re.findall(f"^{ERROR}(.*)", "".join(texts[:1]), re.M) or [
+            f"The {failure[2].partition(':')[0]} job failed: {_last_words(failure[2], texts)}"
+        ]
+        messages.append(f"Log: {', '.join(map(str, paths))}")
     if messages:
-        return "\n".join(dict.fromkeys(messages))
-    return (
-        f"The workflow failed. {log} has its output, which ends:\n{''.join(output[-15:]).rstrip()}"
-    )
+        return "\n".join(messages)
+    ending = "\n".join(output.splitlines()[-15:])
+    return f"The workflow failed. {log} has its output, which ends:\n{ending}"
+
+
+def _last_words(failure: str, logs: list[str]) -> str:
+    """From SLURM if it ended the job, or else from the job."""
+    for pattern in (r"error message was '(.*?)'\.$", r"(?:slurmstepd|sbatch): error: ([^\n]*)"):
+        if said := re.search(pattern, "\n".join([failure, *logs]), re.M | re.S):
+            return " ".join(said[1].split())
+    own = "".join(logs[:1]).strip().splitlines()
+    if own:
+        return own[-1]
+    status = re.search(r"SLURM status is: '(\w+)'", failure)
+    return f"SLURM says {status[1]}." if status else "it was killed, perhaps for lack of memory."

@@ -4,136 +4,158 @@ A key is a digest of the stage's settings, its code, and the keys of the stages 
 first key includes the bytes of the input files.
 """
 
-import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from entronet.errors import MIN_SAMPLES, InputError, a_few, counted
 from entronet.fetch import locate
-from entronet.files import PACKAGE, code_digest, file_digest
+from entronet.files import PACKAGE, code_digest, file_digest, text_digest
 from entronet.settings import Settings, Source
-from entronet.study import EXPERIMENTS
-from entronet.workflow.groups import group_sizes
-
-# A wheel carries the Snakefile, rules and scripts inside the package. A checkout has them on top.
-PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent.parent
+from entronet.study import STUDIES
+from entronet.workflow.costs import Size, chunk_count, cost
+from entronet.workflow.stages import PIPELINE, Plan, Stage
+from entronet.workflow.survey import group_sizes, outline
 
 _SHARED = "arrays.py dataset.py errors.py files.py threads.py workflow/job.py workflow/store.py"
+_COUNTING = "kernels estimators"
+_NETWORKS = f"discretize {_COUNTING} null pairs.py threshold.py triplets networks.py"
 CODE = {
-    "read": f"readers unpack.py {_SHARED}",
+    "read": f"readers unpack.py outline.py {_SHARED}",
     "prepare": "prepare",
-    "expression": "export.py",
+    "gold": "evaluation",
+    "expression": "export",
     "discretize": "discretize",
-    "pair_null": "kernels estimators null",
-    "triplet_null": "kernels estimators null",
-    "pairs": "kernels estimators pairs.py",
+    "pair_null": f"{_COUNTING} null",
+    "triplet_null": f"{_COUNTING} null",
+    "pairs": f"{_COUNTING} pairs.py",
     "threshold": "threshold.py",
     "triplets": "triplets networks.py",
-    "network": "export.py",
-    "report": "report pages settings.py",
-    "experiment": f"study information estimators kernels {_SHARED}",
+    "subsample": f"subsamples.py {_NETWORKS}",
+    "network": "export",
+    "embedding": "ranking discretize kernels",
+    "candidates": "",
+    "ranking": "networks.py export",
+    "evaluate": "",
+    "exports": "export modules.py",
+    "report": "report report/vendor pages settings.py",
+    "experiment": f"study/estimators study/networks information simulate evaluation "
+    f"{_NETWORKS} {_SHARED}",
     "study_page": "pages",
-    "publish": "workflow/publish.py",
+    "publish": "workflow/publish.py workflow/index.py workflow/index.html",
 }
 """What each stage's script imports from the package, beyond the code of the stages before it."""
+CHUNKED = ("pairs", "triplets", "candidates")
 
 
-@dataclass(frozen=True)
-class Stage:
-    """One stage of one dataset's analysis."""
+def make_plan(settings: Settings, folder: Path = Path()) -> Plan:
+    """Download and read what is not yet in `folder`'s cache, and lay out the other stages."""
+    plan = Plan(settings.slurm.model_dump())
+    for name, source in settings.datasets.items():
+        _dataset(plan, settings, folder, name, source)
+    add = _Adder(plan, settings, Size())
+    for topic, experiments in STUDIES.items():
+        parts = (add("experiment", topic=topic, **each, seed=settings.seed) for each in experiments)
+        page = add("study_page", *parts, topic=topic)
+        plan.studies[f"studies/{topic}"] = add(
+            "publish", page, settings={"seed": settings.seed}
+        ).key
+    return plan
 
-    name: str
-    key: str
-    settings: Mapping[str, Any]
-    reads: tuple["Stage", ...]
 
-    def before(self, name: str) -> list["Stage"]:
-        """The stages of that name on which this one rests, or itself."""
-        found = [self] if name == self.name else [s for r in self.reads for s in r.before(name)]
-        return list({stage.key: stage for stage in found}.values())
+class _Adder:
+    """Adds stages for data of one size."""
 
+    def __init__(self, plan: Plan, settings: Settings, size: Size) -> None:
+        self.plan, self.settings, self.size = plan, settings, size
 
-class Plan:
-    """The stages of all datasets. Datasets share those that are the same."""
-
-    def __init__(self, settings: Settings, folder: Path = Path()) -> None:
-        self.settings, self.folder = settings, folder
-        self.stages: dict[str, Stage] = {}
-        self.files: dict[str, dict[str, str]] = {}  # by the key of a stage that reads them
-        self.results: dict[str, Stage] = {}  # by the name of their folder
-        self.notes: list[str] = []  # of samples that are in no result
-        for name, source in settings.datasets.items():
-            self._dataset(name, source)
-        self.study = self._study()
-
-    def _study(self) -> Stage:
-        seed = self.settings.seed
-        parts = (self._add("experiment", name=name, seed=seed) for name in EXPERIMENTS)
-        return self._add("publish", self._add("study_page", *parts), settings={"seed": seed})
-
-    def _add(self, name: str, /, *reads: Stage, **settings: Any) -> Stage:
-        content = json.dumps([name, _code(name), [stage.key for stage in reads], settings])
-        key = hashlib.sha256(content.encode()).hexdigest()[:16]
-        return self.stages.setdefault(key, Stage(name, key, settings, reads))
-
-    def _dataset(self, name: str, source: Source) -> None:
-        paths = locate(source, self.settings.geo)
-        inputs = {role: {"file": p.name, "sha256": file_digest(p)} for role, p in paths.items()}
-        _check_pins(source.sha256, {each["file"]: each["sha256"] for each in inputs.values()})
-        digests = {role: each["sha256"] for role, each in inputs.items()}
-        read = self._add(
-            "read", sha256=digests, platform=source.platform, transpose=source.transpose
-        )
-        self.files.setdefault(read.key, {role: str(path) for role, path in paths.items()})
-        choices = source.model_dump(mode="json", include={"select", "covariates", "split_by"})
-        choices |= self.settings.normalize.model_dump() | self.settings.filter.model_dump()
-        remake = {"datasets": {name: source.model_dump(mode="json", exclude_defaults=True)}}
-        for group in self._groups(name, source, paths, read) if source.split_by else [""]:
-            result = f"{name}-{group}" if group else name
-            if result.casefold() in map(str.casefold, self.results):
-                raise InputError(f"Two results would be called {result}. Rename a dataset.")
-            prepared = self._add("prepare", read, group=group, **choices)
-            self.results[result] = self._analysis(result, prepared, remake, inputs)
-
-    def _groups(self, name: str, source: Source, paths: dict[str, Path], read: Stage) -> list[str]:
-        """The groups that are large enough. The other samples are noted."""
-        key = self._add("prepare", read, select=source.select, split_by=source.split_by).key
-        sizes = group_sizes(source, paths, self.folder / "cache" / "groups" / f"{key}.json")
-        kept = [group for group, size in sizes.items() if group and size >= MIN_SAMPLES]
-        for group, size in sizes.items():
-            if size and group not in kept:
-                where = f"the group {group}, which is too small" if group else "no group"
-                self.notes.append(f"{name}: left out {counted(size, 'sample')} in {where}.")
-        return kept
-
-    def _analysis(
-        self, name: str, prepared: Stage, remake: dict[str, Any], inputs: dict[str, Any]
+    def __call__(
+        self, stage: str, /, *reads: Stage, files: Mapping[str, Path] = {}, **own: Any
     ) -> Stage:
-        settings, add = self.settings, self._add
-        binned = add("discretize", prepared, **settings.discretize.model_dump())
-        estimator = settings.entropy.estimator
-        pairs = add("pairs", binned, estimator=estimator)
-        null = add("pair_null", binned, estimator=estimator, seed=settings.seed)
-        significant = add("threshold", pairs, null, fdr=settings.network.fdr)
-        networks = []
-        for criterion in settings.network.criteria:
-            reads = [significant]
-            if criterion == "zero_one":
-                reads.append(add("triplet_null", binned, estimator=estimator, seed=settings.seed))
-            edges = add("triplets", *reads, name=criterion, **settings.for_criterion(criterion))
-            networks.append(add("network", edges, name=criterion))
-        analysis = settings.model_dump(mode="json", exclude={"datasets", "chunks", "geo"})
-        report = add("report", *networks, name=name, settings=analysis, inputs=inputs)
-        expression = add("expression", prepared)
-        return add("publish", expression, report, settings=remake | analysis, inputs=inputs)
+        keys, paths = [each.key for each in reads], {k: str(v) for k, v in files.items()}
+        key = text_digest(json.dumps([stage, code_of(stage), keys, own]))
+        chunks = chunk_count(self.size, self.settings) if stage in CHUNKED else 1
+        estimates = cost(stage, self.size, self.settings, chunks)
+        new = Stage(stage, key, own, keys, paths, chunks, *estimates)
+        return self.plan.stages.setdefault(key, new)
+
+
+def _dataset(plan: Plan, settings: Settings, folder: Path, name: str, source: Source) -> None:
+    paths = locate(source, settings.geo)
+    inputs = {role: {"file": p.name, "sha256": file_digest(p)} for role, p in paths.items()}
+    pins = {each["file"]: each["sha256"] for each in inputs.values()}
+    _check_pins(source.sha256, pins)
+    gold = {role: paths.pop(role) for role in ["gold_standard"] if role in paths}
+    digests = {role: inputs[role]["sha256"] for role in paths}
+    how = source.model_dump(include={"platform", "transpose"})
+    read = _Adder(plan, settings, Size())("read", files=paths, sha256=digests, **how)
+
+    found = outline(read, folder)
+    genes = min(
+        found.genes, (settings.filter.most_variable or found.genes) + (found.regulators or 0)
+    )
+    choices = source.model_dump(mode="json", include={"select", "covariates", "split_by"})
+    choices |= settings.normalize.model_dump() | settings.filter.model_dump()
+    remake = source.model_dump(mode="json", exclude_defaults=True) | {"sha256": pins}
+    for group, samples in group_sizes(found, source).items():
+        if source.split_by and not (group and samples >= MIN_SAMPLES):
+            where = f"the group {group}, which is too small" if group else "no group"
+            plan.notes.extend(
+                [f"{name}: left out {counted(samples, 'sample')} in {where}."][:samples]
+            )
+            continue
+        result = f"{name}-{group}" if group else name
+        if result.casefold() in map(str.casefold, plan.results):
+            raise InputError(f"Two results would be called {result}. Rename a dataset.")
+        size = Size(found.rows, genes, min(found.regulators or genes, genes), samples)
+        add = _Adder(plan, settings, size)
+        prepared = add("prepare", read, group=group, **choices)
+        known = [add("gold", prepared, files=gold, sha256={r: inputs[r]["sha256"]}) for r in gold]
+        analysis = settings.model_dump(mode="json", exclude={"datasets", "chunks", "geo", "slurm"})
+        report = add(
+            "report",
+            *_analysis(add, prepared, known),
+            name=result,
+            settings=analysis,
+            inputs=inputs,
+        )
+        complete = {"datasets": {name: remake}} | analysis
+        last = add("publish", add("expression", prepared), report, settings=complete, inputs=inputs)
+        plan.results[result] = last.key
+
+
+def _analysis(add: _Adder, prepared: Stage, known: list[Stage]) -> list[Stage]:
+    """The stages from the bins to the exports. Returns those that nothing else reads."""
+    settings = add.settings
+    binning, criteria = settings.discretize.model_dump(), settings.for_criteria()
+    estimator, seed = settings.entropy.estimator, settings.seed
+    binned = add("discretize", prepared, **binning)
+    pairs = add("pairs", binned, estimator=estimator)
+    null = add("pair_null", binned, estimator=estimator, seed=seed)
+    significant = add("threshold", pairs, null, fdr=settings.network.fdr)
+    how = {"binning": binning, "test": settings.for_pairs(), "criteria": criteria}
+    replicates = [
+        add("subsample", prepared, number=number, **how)
+        for number in range(settings.network.subsamples)
+    ]
+    found = []
+    for name, own in criteria.items():
+        reads = [significant]
+        if name == "zero_one":
+            reads.append(add("triplet_null", binned, estimator=estimator, seed=seed))
+        edges = add("triplets", *reads, name=name, **own)
+        found.append(add("network", edges, *replicates, name=name))
+    if settings.ranking.enabled:
+        best = add("candidates", add("embedding", prepared), top=settings.ranking.top)
+        found.append(add("ranking", best, top=settings.ranking.top))
+    scored = [add("evaluate", gold, *found) for gold in known]
+    return [add("exports", *found, seed=seed), *scored]
 
 
 @cache
-def _code(stage: str) -> str:
+def code_of(stage: str) -> str:
     parts = [PACKAGE / part for part in CODE[stage].split()]
     return code_digest(PIPELINE / "scripts" / f"{stage}.py", *parts)
 

@@ -1,67 +1,132 @@
-"""The functions with which rules find their inputs and call their scripts."""
+"""The functions with which rules find their inputs, ask for resources and call their scripts."""
 
-import json
+import math
+import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from snakemake.io import ancient
 
-from entronet.config import load_settings
 from entronet.errors import InputError
-from entronet.workflow.job import ERROR, Job
-from entronet.workflow.plan import PIPELINE, Plan
+from entronet.workflow.driver import DRIVER_VARIABLE, take_over, use_writable_caches
+from entronet.workflow.job import ERROR, Job, end_with
+from entronet.workflow.stages import PLAN_VARIABLE, Stage, is_whole, load_plan, stamp
+
+SENT_OUT = ("pairs", "triplets", "candidates", "subsample", "experiment")
+SMALL_SECONDS, SMALL_MB = 60, 2000
+"""What a job may take on the submitting host."""
 
 
 class Wiring:
     """Turns a plan into paths and commands. Paths are `cache/STAGE/{key}/FILE`."""
 
     def __init__(self, config: dict[str, Any]) -> None:
-        try:
-            self.plan = Plan(load_settings(config))
-        except (InputError, OSError) as error:
-            sys.exit(f"{ERROR}{error}")
+        if driver := os.environ.pop(DRIVER_VARIABLE, None):
+            end_with(int(driver))
+        with _plain_errors():
+            if self.has_to_plan():
+                from entronet.config import load_settings
+                from entronet.workflow.plan import make_plan
 
-    def results(self, rules: Iterable[Any]) -> Callable[[Any], list[str]]:
-        """All files of all datasets."""
+                use_writable_caches(Path())
+                os.environ[PLAN_VARIABLE] = str(make_plan(load_settings(config)).save(Path()))
+            self.plan = load_plan(Path(os.environ[PLAN_VARIABLE]))
+        self.last_keys = self.plan.results | self.plan.studies
+
+    @staticmethod
+    def has_to_plan() -> bool:
+        """`entronet run` hands its plan on, and so does Snakemake to its jobs on a cluster."""
+        return PLAN_VARIABLE not in os.environ
+
+    def start(self) -> None:
+        """Before the first job."""
+        with _plain_errors():
+            take_over(Path())
+
+    def results(self, wildcards: Any) -> list[str]:
+        """The stamps of all datasets."""
+        if not self.plan.results:
+            sys.exit(f"{ERROR}There is no dataset. Name a file, or list 'datasets' in the config.")
+        return [self.stamp(result) for result in self.plan.results]
+
+    def stamp(self, result: str) -> str:
+        """A result's stamp, which is withdrawn if one of its files has gone."""
+        path = Path(stamp(result, self.last_keys[result]))
+        if path.exists() and not is_whole(path):
+            path.replace(stamp(result, "unfinished"))
+        return str(path)
+
+    def cached(self, *patterns: str) -> Any:
+        """The files of the stages before a job's own, in all their chunks."""
 
         def paths(wildcards: Any) -> list[str]:
-            if not self.plan.results:
-                sys.exit(
-                    f"{ERROR}There is no dataset. Name a file, or list 'datasets' in the config."
-                )
+            before = self.plan.before(self._stage(wildcards).key)
             return [
-                path for rule in rules if rule.name.startswith("publish_") for path in rule.output
-            ]
-
-        return paths
-
-    def cached(self, pattern: str, key: str | None = None) -> Any:
-        """An earlier stage's files, for the job's own key or the given one, in all their chunks."""
-        name, chunks = pattern.split("/")[1], self.plan.settings.chunks
-
-        def paths(wildcards: Any) -> list[str]:
-            stages = self.plan.stages[key or wildcards.key].before(name)
-            numbers = range(1, chunks + 1) if "{chunk}" in pattern else [0]
-            return [
-                pattern.format(key=s.key, chunk=n, chunks=chunks) for s in stages for n in numbers
+                pattern.format_map(s.settings | {"key": s.key, "chunk": n + 1, "chunks": s.chunks})
+                for pattern in patterns
+                for s in before
+                if s.name == pattern.split("/")[1]
+                for n in range(s.chunks)
             ]
 
         # The key vouches for the content, so a newer input is no reason to run again.
         return ancient(paths)
 
-    def script(self, name: str, key: str | None = None) -> Callable[..., list[str]]:
-        """The command that runs a script with the job's files and settings."""
+    def script(self, name: str, *, with_stages: bool = False) -> Callable[..., list[str]]:
+        """The command that runs a script. `with_stages` gives it the earlier stages' folders."""
 
         def command(wildcards: Any, input: Any, output: Any, threads: int) -> list[str]:
-            stage = self.plan.stages[key or wildcards.key]
-            inputs = _named(input) | {r: [p] for r, p in self.plan.files.get(stage.key, {}).items()}
-            chunk, chunks = int(wildcards.get("chunk", 1)) - 1, int(wildcards.get("chunks", 1))
-            job = Job(inputs, _named(output), dict(stage.settings), threads, chunk, chunks)
-            script = PIPELINE / "scripts" / f"{name}.py"
-            return [sys.executable, "-P", str(script), json.dumps(vars(job))]
+            stage = self._stage(wildcards)
+            inputs = _named(input) | {role: [path] for role, path in stage.files.items()}
+            if with_stages:
+                inputs["stages"] = [each.folder for each in self.plan.before(stage.key)[:-1]]
+            chunk = int(wildcards.get("chunk", 1)) - 1
+            job = Job(inputs, _named(output), stage.settings, threads, chunk, stage.chunks)
+            return job.command(name)
 
         return command
+
+    @property
+    def resources(self) -> dict[str, Any]:
+        """Memory and minutes with room to spare, which each retry doubles."""
+
+        def memory(wildcards: Any, attempt: int) -> int:
+            # On a node, two Snakemake processes stand between the batch script and the job.
+            return math.ceil((300 + 1.2 * self._stage(wildcards).memory_mb) * 2 ** (attempt - 1))
+
+        def minutes(wildcards: Any, attempt: int) -> int:
+            return math.ceil((10 + self._stage(wildcards).seconds / 15) * 2 ** (attempt - 1))
+
+        names = ("partition", "account")
+        chosen = {f"slurm_{name}": value for name in names if (value := self.plan.slurm[name])}
+        return {"mem_mb": memory, "runtime": minutes} | chosen
+
+    def for_cluster(self, workflow: Any) -> None:
+        """Keep the rules whose jobs are all small on the submitting host, and limit the others."""
+        stages = self.plan.stages.values()
+        large = {s.name for s in stages if s.seconds > SMALL_SECONDS or s.memory_mb > SMALL_MB}
+        sent_out = {*SENT_OUT, *large} - {"publish"}
+        workflow.localrules(*(rule.name for rule in workflow.rules if rule.name not in sent_out))
+        if workflow.nodes is not None and self.plan.slurm["jobs"]:
+            workflow.global_resources["_nodes"] = self.plan.slurm["jobs"]
+
+    def result_name(self, wildcards: Any) -> str:
+        """Of a report."""
+        return str(self._stage(wildcards).settings["name"])
+
+    def _stage(self, wildcards: Any) -> Stage:
+        return self.plan.stages[wildcards.get("key") or self.last_keys[wildcards.result]]
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit("\n".join(ERROR + line for line in str(error).splitlines()))
 
 
 def _named(files: Any) -> dict[str, list[str]]:

@@ -1,15 +1,32 @@
 """The study as a page and as a table."""
 
+from collections.abc import Sequence
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
 from entronet.pages import fill
-from entronet.study import claims, figures, slides
-from entronet.study.experiments import Study
-from entronet.study.thesis import CELLS, DISTRIBUTIONS, NAMES, REPETITIONS, SAMPLES, Errors
+from entronet.pages.drawing import as_svg
+from entronet.study.estimators import claims, figures, slides
+from entronet.study.estimators.experiments import Study
+from entronet.study.estimators.thesis import (
+    CELLS,
+    DISTRIBUTIONS,
+    NAMES,
+    REPETITIONS,
+    SAMPLES,
+    Errors,
+)
+from entronet.workflow.store import load
 
 QUANTITIES = ("mse", "mse_se", "bias")
+
+
+def files(records: Sequence[Path]) -> dict[str, str]:
+    """The study's files by name, from its experiments' records."""
+    study = Study(*map(load, records, Study.__annotations__.values()))
+    return {"report.html": render(study), "errors.tsv": error_table(study.errors)}
 
 
 def render(study: Study) -> str:
@@ -19,8 +36,9 @@ def render(study: Study) -> str:
     }
     extremes = ["Dirichlet(0.005)", "Dirichlet(15)"]
     return fill(
-        "study/study.html",
+        "study/estimators/page.html",
         title="Entropy estimators: which of the papers' claims hold",
+        as_svg=as_svg,
         cells=CELLS,
         repetitions=(REPETITIONS, slides.REPETITIONS),
         samples=SAMPLES,

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from entronet.arrays import Floats
-from entronet.study.experiments import Study
-from entronet.study.thesis import SAMPLES, Errors
+from entronet.study.estimators.experiments import Study
+from entronet.study.estimators.thesis import SAMPLES, Errors
 
 FOUR = ("shrink", "zipshrink", "zinbshrink", "nsb")
 FIVE = ("Dirichlet(0.005)", "Dirichlet(1)", "Dirichlet(10)", "Half-Dirichlet(10)", "Zipf")

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from entronet.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED
-from entronet.study.slides import LongTail, SpikeTrains
-from entronet.study.thesis import DISTRIBUTIONS, SAMPLES, Errors, Fits, Priors, Timings
+from entronet.study.estimators.slides import LongTail, SpikeTrains
+from entronet.study.estimators.thesis import DISTRIBUTIONS, SAMPLES, Errors, Fits, Priors, Timings
 
 COLOURS, MARKERS = (GREY, ORANGE, GREEN, PINK, BLUE, RED), "xs^voD"
 LABELS = {"frequency_mse": "MSE of the frequencies", "mse": "MSE (bits²)", "bias": "Bias (bits)"}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from entronet.study import slides, thesis
+from entronet.study.estimators import slides, thesis
 
 
 @dataclass(frozen=True)

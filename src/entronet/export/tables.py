@@ -1,16 +1,20 @@
 """Write matrices and networks as tab-separated text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from xopen import xopen
 
 from entronet.dataset import Dataset
+from entronet.export.regulon import Regulon
 from entronet.files import atomic
-from entronet.networks import Network
+from entronet.networks import Network, columns
+from entronet.ranking import Ranking
 
 BATCH_CELLS = 2**20
 
@@ -28,17 +32,23 @@ def write_expression(dataset: Dataset, path: Path) -> None:
     _write(path, ["gene", *dataset.samples], rows())
 
 
-def write_network(network: Network, path: Path) -> None:
-    """One edge a line."""
-    genes = _texts(network.genes)
-    columns = (network.source, network.target, network.mi, network.q)
+def write_pairs(pairs: Network | Ranking | Regulon, path: Path) -> None:
+    """One pair a line."""
+    genes, table = _texts(pairs.genes), columns(pairs)
 
     def rows() -> Iterator[list[pa.Array]]:
-        for first in range(0, len(network.mi), BATCH_CELLS):
-            source, target, mi, q = (pa.array(c[first : first + BATCH_CELLS]) for c in columns)
-            yield [genes.take(source), genes.take(target), mi, q]
+        for first in range(0, len(pairs.target), BATCH_CELLS):
+            source, target, *rest = (
+                pa.array(c[first : first + BATCH_CELLS]) for c in table.values()
+            )
+            yield [genes.take(source), genes.take(target), *rest]
 
-    _write(path, ["source", "target", "mi", "q"], rows())
+    _write(path, list(table), rows())
+
+
+def write_genes(genes: list[str], table: Mapping[str, NDArray[Any]], path: Path) -> None:
+    """One gene a line."""
+    _write(path, ["gene", *table], [[_texts(genes), *map(pa.array, table.values())]])
 
 
 def as_cell(name: str) -> str:
@@ -48,6 +58,13 @@ def as_cell(name: str) -> str:
     return '"' + name.replace('"', '""') + '"' if '"' in name or "\t" in name else name
 
 
+def joined(parts: Sequence[pa.Array | str], separator: str) -> pa.Buffer:
+    """A line of text for each row of the columns among `parts`."""
+    cells = [p if isinstance(p, str) else p.cast(pa.string()).fill_null("NA") for p in parts]
+    lines = pa.concat_arrays([pc.binary_join_element_wise(*cells, separator), pa.array([""])])
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer()
+
+
 def _texts(names: list[str]) -> pa.Array:
     return pa.array(map(as_cell, names), pa.string())
 
@@ -55,9 +72,5 @@ def _texts(names: list[str]) -> pa.Array:
 def _write(path: Path, header: list[str], batches: Iterable[list[pa.Array]]) -> None:
     with atomic(path) as temporary, xopen(temporary, "wb", compresslevel=1, threads=0) as file:
         file.write(("\t".join(map(as_cell, header)) + "\n").encode())
-        for columns in batches:
-            cells = [column.cast(pa.string()).fill_null("NA") for column in columns]
-            lines = pc.binary_join_element_wise(*cells, "\t")
-            text = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
-            file.write(text[0].as_buffer())
-            file.write(b"\n")
+        for batch in batches:
+            file.write(joined(batch, "\t"))

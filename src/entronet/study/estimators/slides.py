@@ -7,7 +7,7 @@ import numpy as np
 from entronet.arrays import Floats, Integers
 from entronet.information.counts import entropy, estimate
 from entronet.information.partitions import convergence, partitioned_nsb
-from entronet.study.thesis import true_entropy
+from entronet.study.estimators.thesis import true_entropy
 
 REPETITIONS = 20
 RATE, DEAD_TIME, BIN, BINS = 0.26, 1.8, 0.5, 30  # spikes a millisecond, and milliseconds

@@ -1,0 +1,17 @@
+"""Infer the networks of one subsample."""
+
+from functools import partial
+from types import SimpleNamespace
+
+from entronet.dataset import Dataset
+from entronet.subsamples import replicate
+from entronet.workflow.job import job
+from entronet.workflow.store import load, save, spill_blocks
+
+with job() as this:
+    dataset, hold = (
+        load(this.input("dataset"), Dataset),
+        partial(spill_blocks, this.output("edges").parent),
+    )
+    found = replicate(dataset, threads=this.threads, hold=hold, **this.settings)
+    save(this.output("edges"), SimpleNamespace(**found))

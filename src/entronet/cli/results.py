@@ -1,0 +1,46 @@
+"""The commands that look into a result."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from entronet.cli.options import Regulators, option
+
+
+def why(
+    result: Annotated[Path, typer.Argument(help="A run's folder, such as results/example.")],
+    first: Annotated[str, typer.Argument(metavar="GENE")],
+    second: Annotated[str, typer.Argument(metavar="GENE")],
+) -> None:
+    """Say why two genes are linked in each network, or which witness removed their edge."""
+    from entronet.workflow.why import explain_result
+
+    print(explain_result(result, first, second))
+
+
+def evaluate(
+    edges: Annotated[
+        list[Path], typer.Argument(help="Tables of edges with the best first, or runs' folders.")
+    ],
+    gold_standard: Annotated[
+        Path, option("Known edges: a regulator and a target a line.", "--gold-standard", "--gold")
+    ],
+    regulators: Regulators = None,
+    directed: Annotated[
+        bool | None,
+        option(
+            "Whether an edge counts only from source to target. Default: yes, but for entronet's.",
+            "--directed/--undirected",
+        ),
+    ] = None,
+) -> None:
+    """Score networks or rankings against known edges, by the DREAM5 protocol."""
+    from entronet.evaluation import score_table
+    from entronet.evaluation.from_files import score_files
+
+    scores, notes = score_files(edges, gold_standard, regulators, directed)
+    print(score_table(scores), end="")
+    for note in notes:
+        print(note, file=sys.stderr)

@@ -1,0 +1,169 @@
+"""The commands that read a dataset or run the workflow."""
+
+import json
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from entronet.cli.options import (
+    SOURCE,
+    Annotation,
+    Changes,
+    Config,
+    Cores,
+    Out,
+    Platform,
+    Regulators,
+    Sheet,
+    Slurm,
+    Transpose,
+    option,
+    settings_from,
+)
+from entronet.errors import InputError, counted
+
+
+def run(
+    context: typer.Context,
+    source: Annotated[str | None, typer.Argument(help=SOURCE)] = None,
+    annotation: Annotation = None,
+    regulators: Regulators = None,
+    gold_standard: Annotated[
+        Path | None, option("Known edges, to score the result against.")
+    ] = None,
+    genes: Annotated[Path | None, option("A list of the genes to keep.")] = None,
+    platform: Platform = None,
+    transpose: Transpose = None,
+    sheet: Sheet = None,
+    samples: Annotated[Path | None, option("A list of the samples to keep.")] = None,
+    select: Annotated[
+        list[str] | None,
+        option("Keep samples by tissue=liver or title=*smoker*. May be repeated."),
+    ] = None,
+    split_by: Annotated[str | None, option("One network a group: sex, or title=*a*,*b*.")] = None,
+    covariates: Annotated[str | None, option("To regress out, such as batch,age.")] = None,
+    name: Annotated[str | None, option("The results' folder. Default: from SOURCE.")] = None,
+    config: Config = None,
+    changes: Changes = None,
+    out: Out = Path(),
+    cores: Cores = None,
+    slurm: Slurm = False,
+    dry_run: Annotated[
+        bool, option("Only show the jobs, with their time, memory and disk.", "--dry-run", "-n")
+    ] = False,
+) -> None:
+    """Infer networks and write a report. Options after -- go to Snakemake."""
+    from entronet.workflow.cache import estimate, work_left
+    from entronet.workflow.driver import sole_driver, use_writable_caches
+    from entronet.workflow.launch import launch
+    from entronet.workflow.plan import make_plan
+
+    settings = settings_from(
+        config,
+        changes,
+        name,
+        source=source,
+        annotation=annotation,
+        regulators=regulators,
+        gold_standard=gold_standard,
+        genes=genes,
+        platform=platform,
+        transpose=transpose,
+        sheet=sheet,
+        samples=samples,
+        select=select or None,
+        split_by=split_by,
+        covariates=covariates,
+    )
+    if not settings.datasets:
+        raise InputError("There is no dataset. Name a file, or list 'datasets' in the config.")
+    options = context.obj or []
+    is_dry = dry_run or bool({"-n", "--dry-run", "--dryrun"} & set(options))
+    use_writable_caches(out)
+    with nullcontext() if is_dry else sole_driver(out):
+        plan = make_plan(settings, out)  # downloads with a progress bar, and meets most faults
+    for note in plan.notes:
+        print(note)
+    left = work_left(plan, out)
+    if is_dry and left:
+        print("\n".join(estimate(left)), flush=True)
+    if not left and not options:
+        print("Everything was up to date.")
+    elif not dry_run:
+        launch(plan, out, cores, options, slurm=slurm)
+    if not is_dry and not work_left(plan, out):
+        for result in plan.results:
+            _print_result(out / "results" / result)
+        if len(plan.results) > 1:
+            print(f"All results: {out / 'results' / 'index.html'}")
+
+
+def inspect(
+    source: Annotated[str, typer.Argument(help=SOURCE)],
+    annotation: Annotation = None,
+    platform: Platform = None,
+    transpose: Transpose = None,
+    sheet: Sheet = None,
+    config: Config = None,
+    changes: Changes = None,
+) -> None:
+    """Show what would be read: platforms, shapes and the samples' characteristics."""
+    from entronet import inspection
+
+    options = {
+        "annotation": annotation,
+        "platform": platform,
+        "transpose": transpose,
+        "sheet": sheet,
+    }
+    settings = settings_from(config, changes, None, source=source, **options)
+    for dataset in settings.datasets.values():
+        print("\n".join(inspection.inspect(dataset, settings.geo)))
+
+
+def _print_result(folder: Path) -> None:
+    from entronet.settings import CRITERIA
+
+    result = json.loads((folder / "provenance.json").read_text())
+    print(
+        f"{folder.name}: {counted(result['genes'], 'gene')}, {counted(result['samples'], 'sample')}"
+    )
+    for step in result["steps"]:
+        print(f"  {step['action']}")
+    significant, false = result["significant_pairs"], result["expected_false_pairs"]
+    chance = f"; chance may give up to {false:,.0f} of them" if significant else ""
+    print(f"Significant pairs: {significant:,} of {result['pairs']:,}{chance}")
+    for criterion, edges in result["edges"].items():
+        print(f"{CRITERIA[criterion]} network: {counted(edges, 'edge')}")
+    if result["ranked_pairs"]:
+        print(f"Ranking: {counted(result['ranked_pairs'], 'pair')}")
+    for name, score in result["evaluation"].items():
+        cut = "" if name == "ranking" else ", precision {precision:.2f}, recall {recall:.2f}"
+        figures = ("AUPR {aupr:.3f}" + cut).format(**score)
+        print(f"Against the gold standard, {CRITERIA.get(name, name)}: {figures}")
+    for warning in result["warnings"]:
+        print(f"Warning: {warning}")
+    print(f"Report: {folder / 'report.html'}")
+
+
+def study(
+    context: typer.Context,
+    topic: Annotated[Literal["estimators", "networks"], typer.Argument(help="What to study.")],
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    out: Out = Path(),
+    cores: Cores = None,
+    slurm: Slurm = False,
+) -> None:
+    """Test the estimators or the criteria on simulations, and write a page of the findings."""
+    from entronet.settings import Settings
+    from entronet.workflow.driver import use_writable_caches
+    from entronet.workflow.launch import launch
+    from entronet.workflow.plan import make_plan
+
+    use_writable_caches(out)
+    plan = make_plan(Settings(seed=seed), out)
+    launch(plan, out, cores, context.obj or [], f"study_{topic}", slurm=slurm)
+    if not context.obj:
+        print(f"Report: {out / 'results' / 'studies' / topic / 'report.html'}")

@@ -1,0 +1,34 @@
+"""All exports of one result."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from entronet.export.graphml import write_graphml
+from entronet.export.regulon import regulon
+from entronet.export.tables import write_genes, write_pairs
+from entronet.export.workbook import write_workbook
+from entronet.modules import Modules
+from entronet.networks import Network, degrees
+from entronet.ranking import Ranking
+
+
+def write_exports(
+    networks: Mapping[str, Network],
+    ranking: Ranking | None,
+    modules: Modules,
+    regulators: int,
+    folder: Path,
+) -> None:
+    """`networks` start with the sparsest, which gives the regulon. Without a list, 0 regulators."""
+    sparsest = next(iter(networks.values()))
+    of_genes = {"module": modules.number}
+    if regulators:
+        of_genes |= {"regulator": np.arange(len(sparsest.genes)) < regulators}
+        write_pairs(regulon(sparsest, regulators), folder / "regulon.tsv")
+    edges = {f"{name}_edges": degrees(network) for name, network in networks.items()}
+    write_genes(sparsest.genes, of_genes | edges, folder / "genes.tsv")
+    for name, network in networks.items():
+        write_graphml(network, of_genes, folder / f"{name}.graphml")
+    write_workbook({**networks, **({"ranking": ranking} if ranking else {})}, folder / "edges.xlsx")

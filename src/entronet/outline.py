@@ -1,0 +1,15 @@
+"""The little that planning needs to know of a dataset."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Preparation can only lower these numbers."""
+
+    rows: int
+    genes: int
+    regulators: int | None
+    samples: list[str]
+    characteristics: dict[str, list[str]]
+    wanted_samples: list[str] | None

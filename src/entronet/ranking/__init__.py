@@ -1,0 +1,46 @@
+"""One score for every pair, which needs no threshold. docs/ranking.md has the method."""
+
+from dataclasses import dataclass
+
+from entronet.arrays import Floats, Integers
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """Genes as vectors whose products give the parts of the score. The sources come first."""
+
+    genes: list[str]
+    sources: int
+    weights: Floats  # of the samples, adding up to 1
+    ranks: Floats  # [gene, sample]
+    positions: Floats  # [gene, sample], from 0 to 1
+    margins: Floats  # [soft bin, gene]
+    whitened: Floats  # [gene, dimension], of length 1
+    scales: Floats  # turn the product of two whitened genes into their partial correlation
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """For some genes as targets, the best sources and the most similar genes."""
+
+    source: Integers  # [target, candidate], rising
+    information: Floats
+    partial: Floats
+    spearman: Floats
+    neighbour: Integers  # [target, neighbour]
+    similarity: Floats
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Pairs with the best first. The score is the sum of the four columns after it."""
+
+    source: Integers
+    target: Integers
+    score: Floats
+    information: Floats
+    partial: Floats
+    neighbours: Floats
+    hub: Floats
+    spearman: Floats
+    genes: list[str]

@@ -1,0 +1,81 @@
+"""Score every source against a tile of targets, and keep each target's best."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from entronet.arrays import LANES, Floats, Integers, Mask, concatenate
+from entronet.kernels.softbins import BINS, memberships, soft_information
+from entronet.kernels.spearman import spearman
+from entronet.ranking import Candidates, Embedding
+from entronet.threads import in_order
+
+BACKGROUND = 100
+"""The fewest genes against which a target's scores are standardised. Others make up for sources."""
+NEIGHBOURS = 5
+BATCH = 256
+"""Sources in one matrix product, which should stay in the CPU's cache."""
+
+
+def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads: int) -> Candidates:
+    """The candidates of the targets in one chunk, enough of them to fill the `top` places."""
+    genes, sources = len(embedding.genes), embedding.sources
+    others = np.linspace(sources, genes - 1, max(0, min(BACKGROUND, genes) - sources))
+    background = np.r_[:sources, others.astype(int)]
+    kept = min(sources, max(50, -(-4 * top // genes)))
+    complete = ~np.isnan(embedding.ranks).any(axis=1)
+
+    def of_tile(tile: int) -> Candidates:
+        targets = np.arange(tile * LANES, min((tile + 1) * LANES, genes))
+        is_self = targets[:, None] == background
+        similarity = abs(embedding.whitened[targets] @ embedding.whitened.T)
+        similarity[np.arange(len(targets)), targets] = 0
+        partial = _z_scores(similarity[:, background] * embedding.scales[background], is_self)
+        information = _z_scores(_information(embedding, background, targets), is_self)
+        best = _largest(np.where(is_self, -np.inf, information + partial)[:, :sources], kept)
+        signs = spearman(embedding.ranks, complete, best.ravel(), targets.repeat(kept))
+        nearest = _largest(similarity, min(NEIGHBOURS, genes))
+        return Candidates(
+            best,
+            np.take_along_axis(information, best, axis=1),
+            np.take_along_axis(partial, best, axis=1),
+            signs.reshape(best.shape),
+            nearest,
+            np.take_along_axis(similarity, nearest, axis=1),
+        )
+
+    tiles = -(-genes // LANES)
+    with threadpool_limits(1):  # the sums of BLAS differ with its threads
+        own = range(tiles * chunk // chunks, tiles * (chunk + 1) // chunks)
+        widths = [kept] * 4 + [min(NEIGHBOURS, genes)] * 2
+        kinds = np.int32, np.float32, np.float32, np.float32, np.int32, np.float32
+        nothing = Candidates(*(np.empty((0, w), k) for w, k in zip(widths, kinds, strict=True)))  # type: ignore[arg-type]
+        return concatenate([nothing, *in_order(of_tile, own, threads)])
+
+
+def _information(embedding: Embedding, sources: Integers, targets: Integers) -> Floats:
+    """[target, source]"""
+
+    def shares(genes: Integers) -> tuple[Floats, Floats]:
+        margins = embedding.margins.take(genes, axis=1)
+        by_bin = memberships(embedding.positions[genes], margins)
+        return by_bin.reshape(-1, by_bin.shape[2]), margins
+
+    ys, y_margins = shares(np.resize(targets, LANES))
+    ys *= embedding.weights
+    blocks = []
+    for first in range(0, len(sources), BATCH):
+        xs, x_margins = shares(sources[first : first + BATCH])
+        joint = (xs @ ys.T).reshape(BINS - 1, -1, BINS - 1, LANES)
+        blocks.append(soft_information(joint, x_margins, y_margins).T[: len(targets)])
+    return np.hstack(blocks)
+
+
+def _z_scores(scores: Floats, is_self: Mask) -> Floats:
+    """Each target's scores against their own mean and spread, as in CLR (Faith et al. 2007)."""
+    scores = np.where(is_self, 0, scores)
+    scores -= scores.mean(axis=1, keepdims=True)
+    return np.asarray(scores / np.sqrt(np.mean(scores**2, axis=1, keepdims=True) + 1e-14))
+
+
+def _largest(scores: Floats, count: int) -> Integers:
+    return np.sort(np.argpartition(scores, -count, axis=1)[:, -count:], axis=1).astype(np.int32)

@@ -1,0 +1,60 @@
+"""Add to each candidate what the other targets say of its source, and keep the best pairs."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from entronet.arrays import Floats, concatenate
+from entronet.networks import pair_keys
+from entronet.ranking import Candidates, Ranking
+
+HUB_WEIGHT = 2.0
+NEIGHBOUR_WEIGHT = 0.5
+
+
+def rank(
+    parts: Iterable[Candidates],
+    genes: list[str],
+    sources: int,
+    top: int,
+    hub_weight: float = HUB_WEIGHT,
+    neighbour_weight: float = NEIGHBOUR_WEIGHT,
+) -> Ranking:
+    """The `top` pairs, from the candidates of all targets. A pair of two sources keeps its better
+    direction. The weights are arguments for benchmarks/accuracy.py."""
+    found = concatenate(parts)
+    target = np.broadcast_to(np.arange(len(genes))[:, None], found.source.shape)
+    is_pair = found.source != target
+    own = np.where(is_pair, found.information + found.partial, 0)
+    neighbours = neighbour_weight * (_smoothed(found, own, sources) - own)
+    # Each target shares one vote among its sources. The average source gets genes / sources.
+    votes = np.exp(own - own.max(axis=1, keepdims=True), dtype=float) * is_pair + 1e-300
+    votes = np.bincount(found.source.ravel(), (votes / votes.sum(axis=1, keepdims=True)).ravel())
+    hub = (hub_weight * np.log((1 + votes * sources / len(genes)) / 2))[found.source]
+    columns = [found.information, found.partial, neighbours, hub]
+    score = np.sum(columns, axis=0).ravel()
+
+    places = np.flatnonzero(is_pair)
+    if len(places) > 2 * top:
+        places = places[score[places] >= np.partition(score[places], -2 * top)[-2 * top]]
+    places = places[np.argsort(-score[places], kind="stable")]
+    ends = np.array([found.source.flat[places], target.flat[places]])
+    _, firsts = np.unique(pair_keys(*ends), return_index=True)
+    firsts = np.sort(firsts)[:top]
+    values = (c.flat[places[firsts]].round(4) for c in (score, *columns, found.spearman))
+    return Ranking(*ends[:, firsts].astype(np.int32), *(np.float32(v) + 0 for v in values), genes)
+
+
+def _smoothed(found: Candidates, own: Floats, sources: int) -> Floats:
+    """Each source's mean score for a target and the genes like it, which tend to share sources.
+
+    Where the source is not among a neighbour's candidates, it counts as average.
+    """
+    keys = (np.arange(len(own))[:, None] * sources + found.source).ravel()
+    total, weights = own.astype(float), 1 + (found.similarity**2).sum(axis=1, keepdims=True)
+    for neighbour, similarity in zip(found.neighbour.T, found.similarity.T, strict=True):
+        wanted = neighbour[:, None].astype(np.int64) * sources + found.source
+        at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        theirs = np.where(keys[at] == wanted, own.ravel()[at], 0)
+        total += similarity[:, None] ** 2 * theirs
+    return np.asarray(total / weights)

@@ -1,0 +1,77 @@
+"""What the ranking needs to know of the whole matrix before it is cut into chunks."""
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from entronet.arrays import Floats, row_batches
+from entronet.dataset import Dataset
+from entronet.discretize.ranks import ranks_of
+from entronet.kernels.softbins import BINS, memberships
+from entronet.ranking import Embedding
+
+SHRINKAGE = 0.8
+"""The weight of the identity in the correlation matrix (Schäfer and Strimmer 2005)."""
+GENES_TO_COMPARE_SAMPLES = 5000
+
+
+def embed(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = True) -> Embedding:
+    """The arguments after the dataset are for benchmarks/accuracy.py."""
+    order, sources = dataset.sources_first()
+    values, ranks, positions = (np.empty(dataset.values.shape, np.float32) for _ in range(3))
+    for rows in row_batches(values):
+        some = dataset.values[order[rows]]
+        ranks[rows] = ranks_of(some)
+        values[rows] = _standardised(some)
+        # Halfway between values, where a knock-out stands out, and ranks, which fill all bins.
+        mixed = np.where(np.isnan(some), np.nan, values[rows] + _standardised(ranks[rows]))
+        mixed -= np.nanmin(mixed, axis=1, keepdims=True)
+        positions[rows] = mixed / np.nanmax(mixed, axis=1, keepdims=True)
+    with threadpool_limits(1):  # the sums of BLAS differ with its threads
+        weights = sample_weights(values) if weigh else np.ones(values.shape[1], np.float32)
+        weights /= weights.sum()
+        margins = np.hstack([_margins(positions[rows], weights) for rows in row_batches(values)])
+        whitened = _whitened(values, weights, shrinkage)
+    leverage = np.einsum("ij,ij->i", whitened, whitened)
+    whitened /= np.sqrt(leverage)[:, None]
+    genes, scales = [dataset.features[gene] for gene in order], np.sqrt(leverage / (1 - leverage))
+    return Embedding(genes, sources, weights, ranks, positions, margins, whitened, scales)
+
+
+def sample_weights(values: Floats) -> Floats:
+    """One over the number of samples like each, so that replicates count about once."""
+    some = values[:: len(values) // GENES_TO_COMPARE_SAMPLES + 1]
+    samples = _standardised(some.T).astype(np.float32)
+    alike = [
+        np.square(np.square(np.maximum(samples[first : first + 256] @ samples.T, 0))).sum(axis=1)
+        for first in range(0, len(samples), 256)
+    ]
+    return np.asarray(1 / np.maximum(np.concatenate(alike), 1))
+
+
+def _standardised(rows: Floats) -> Floats:
+    """Rows of mean 0 and length 1, or of zeros if they are constant. A missing value becomes 0."""
+    present = ~np.isnan(rows)
+    means = np.where(present, rows, 0).sum(axis=1) / present.sum(axis=1)
+    centred = np.where(present, rows - means[:, None], 0)
+    return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-300))
+
+
+def _margins(positions: Floats, weights: Floats) -> Floats:
+    shares = memberships(positions, np.zeros((BINS, len(positions)), np.float32)) @ weights
+    shares /= ~np.isnan(positions) @ weights
+    return np.vstack([shares, np.maximum(1 - shares.sum(axis=0), 0)])
+
+
+def _whitened(values: Floats, weights: Floats, shrinkage: float) -> Floats:
+    """W such that 1 - W W' is, but for a factor, the inverse of the shrunk correlation matrix.
+
+    By Woodbury's identity that takes no matrix of genes by genes. Overwrites `values`.
+    """
+    values -= (values @ weights)[:, None]
+    values *= np.sqrt(weights)
+    values /= np.sqrt(np.einsum("ij,ij->i", values, values))[:, None]
+    if values.shape[1] > len(values):  # the same products in fewer dimensions
+        values = np.linalg.qr(values.T, "r").T
+    ridge = shrinkage / (1 - shrinkage) * np.eye(values.shape[1])
+    root = np.linalg.cholesky(values.T @ values + ridge)
+    return np.asarray(values @ np.linalg.inv(root).T.astype(np.float32))

@@ -1,0 +1,58 @@
+"""The samples' principal components, and the characteristics that go with them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from entronet.arrays import Floats
+from entronet.dataset import Dataset
+
+GENES = 2000
+"""The most variable are used."""
+MOST_LEVELS = 24
+
+
+@dataclass(frozen=True)
+class Components:
+    scores: Floats  # [component, sample]
+    shares: Floats  # of the variance
+    explained: dict[str, Floats]  # adjusted R² with each component, the most telling first
+
+
+def components(dataset: Dataset) -> Components:
+    """The first two."""
+    values = dataset.values[np.argsort(-np.nanvar(dataset.values, axis=1), kind="stable")[:GENES]]
+    values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
+    # Subspace iteration finds the first few at a small part of the cost of them all.
+    basis = np.random.default_rng(0).standard_normal((values.shape[1], 8))
+    for _ in range(20):
+        basis = np.linalg.qr(values.T @ (values @ basis))[0]
+    _, singular, turn = np.linalg.svd(values @ basis, full_matrices=False)
+    scores, shares = (singular[:, None] * turn @ basis.T)[:2], singular[:2] ** 2 / np.sum(values**2)
+    found = {name: _explained(scores, each) for name, each in dataset.characteristics.items()}
+    usable = {name: each for name, each in found.items() if each is not None}
+    return Components(scores, shares, dict(sorted(usable.items(), key=lambda i: -i[1] @ shares)))
+
+
+def as_numbers(labels: list[str]) -> Floats | None:
+    """A characteristic such as age: numbers, too varied to be the names of groups."""
+    try:
+        numbers = np.array([label or "nan" for label in labels], float)
+    except ValueError:
+        return None
+    return numbers if len(np.unique(numbers[np.isfinite(numbers)])) > 8 else None
+
+
+def _explained(scores: Floats, labels: list[str]) -> Floats | None:
+    if (numbers := as_numbers(labels)) is not None:
+        known = np.isfinite(numbers)
+        design = np.c_[np.ones(known.sum()), numbers[known] - numbers[known].mean()]
+    else:
+        known, levels = np.array(labels) != "", sorted(set(labels) - {""})
+        if not 2 <= len(levels) <= min(MOST_LEVELS, known.sum() / 2):
+            return None
+        design = (np.array(labels)[known, None] == levels).astype(float)
+    given = scores[:, known].T
+    left = given - design @ np.linalg.lstsq(design, given)[0]
+    noise = (left**2).sum(axis=0) / (len(design) - design.shape[1])
+    return np.asarray(np.clip(1 - noise / given.var(axis=0, ddof=1).clip(1e-300), 0, 1))

@@ -1,0 +1,1 @@
+"""Estimator by criterion by number of samples, on simulated networks."""

@@ -1,0 +1,43 @@
+"""The networks of random subsets of the samples, which give each edge its support."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from entronet.arrays import Floats, Integers
+from entronet.dataset import Dataset
+from entronet.discretize import discretize
+from entronet.networks import pair_keys
+from entronet.pairs import chunk_tiles
+from entronet.triplets import select
+from entronet.triplets.criteria import criterion
+from entronet.triplets.evidence import gather
+
+SHARE = 1 - 1 / np.e
+"""As many distinct samples as a bootstrap draws. Repeats would count as dependence."""
+
+
+def replicate(
+    dataset: Dataset,
+    number: int,
+    binning: Mapping[str, Any],
+    test: Mapping[str, Any],
+    criteria: Mapping[str, Mapping[str, Any]],
+    threads: int,
+    hold: Callable[[Iterator[Floats]], Sequence[Floats]] = list,
+) -> dict[str, Integers]:
+    """The `pair_keys` of one subsample's edges, by criterion."""
+    rng, samples = np.random.default_rng([test["seed"], number]), len(dataset.samples)
+    drawn = np.sort(rng.choice(samples, round(SHARE * samples), replace=False))
+    binned = discretize(replace(dataset, values=dataset.values[:, drawn]), **binning)
+    evidence = gather(
+        binned, **test, threads=threads, conditional="zero_one" in criteria, hold=hold
+    )
+    found = {}
+    for name, settings in criteria.items():
+        judge = criterion(name, evidence, **settings)
+        edges = select(evidence, judge, chunk_tiles(binned, 0, 1), threads)
+        found[name] = pair_keys(edges.source, edges.target)
+    return found
