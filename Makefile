@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint docs install
+.PHONY: demo test test-system lint docs install
 
 demo: $(READY)
 	$(BIN)/entronet run --config config/config.yaml
 
 test: $(READY)
 	$(BIN)/pytest
+
+# Needs root, Slurm and Chromium, which .ci/run installs.
+test-system: $(READY)
+	$(BIN)/pytest tests/system
 
 lint: $(READY)
 	$(BIN)/ruff check .

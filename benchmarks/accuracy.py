@@ -9,8 +9,10 @@ regulators.txt. Values are used as given.
 import sys
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import entronet
 from entronet.dataset import Dataset
@@ -31,7 +33,7 @@ SETS = {  # family, and GENIE3's AUPR as docs/ranking.md describes it
     "bsubtilis": ("Bacteria", 0.121),
     "dream5_net3": ("Bacteria", 0.093),
 }
-CHOICES = list(product((0.6, SHRINKAGE, 0.9), (True, False), (0, 1, 2, 3), (0, 0.5, 1)))
+CHOICES: list[Any] = list(product((0.6, SHRINKAGE, 0.9), (True, False), (0, 1, 2, 3), (0, 0.5, 1)))
 """Shrinkage, whether samples are weighed, and the weights of hubs and of neighbours."""
 DEFAULT = (SHRINKAGE, True, HUB_WEIGHT, NEIGHBOUR_WEIGHT)
 TOP = 100_000
@@ -49,7 +51,7 @@ def areas(dataset: Dataset, gold: Gold) -> list[float]:
     return [score(r.source, r.target, gold, directed=False).aupr for r in rankings]
 
 
-def mean(ratios: list[float]) -> str:
+def mean(ratios: ArrayLike) -> str:
     return f"{np.exp(np.log(ratios).mean()):.2f}"
 
 
@@ -76,7 +78,8 @@ def main(folder: Path) -> None:
         )
         rows.append(np.divide(areas(dataset, gold), genie3))
 
-    ratios, families = np.array(rows), np.array([family for family, _ in SETS.values()])
+    ratios = np.array(rows)
+    families = np.array([family for family, _ in SETS.values()])
     print(f"\nGeometric mean of the ratios: {mean(ratios[:, CHOICES.index(DEFAULT)])}")
     for at, part in enumerate(["sample weights", "hub", "neighbours"], 1):
         without = CHOICES.index((*DEFAULT[:at], 0, *DEFAULT[at + 1 :]))

@@ -9,9 +9,7 @@ from entronet.workflow.job import job
 from entronet.workflow.store import load, save, spill_blocks
 
 with job() as this:
-    dataset, hold = (
-        load(this.input("dataset"), Dataset),
-        partial(spill_blocks, this.output("edges").parent),
-    )
+    dataset = load(this.input("dataset"), Dataset)
+    hold = partial(spill_blocks, this.output("edges").parent)
     found = replicate(dataset, threads=this.threads, hold=hold, **this.settings)
     save(this.output("edges"), SimpleNamespace(**found))

@@ -1,11 +1,17 @@
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from hypothesis import settings
+
+from entronet.simulate import simulate
 
 ROOT = Path(__file__).parent.parent
 
@@ -30,6 +36,28 @@ def command(*arguments, cwd, module="entronet"):
     )
 
 
+def rules_run(*arguments, cwd):
+    """What `entronet run` printed, and how often Snakemake ran each rule."""
+    logs = cwd / ".snakemake" / "log"
+    shutil.rmtree(logs, ignore_errors=True)
+    done = command("run", *arguments, cwd=cwd)
+    assert done.returncode == 0, done.stderr
+    log = "".join(path.read_text() for path in logs.glob("*"))
+    return done.stdout, Counter(re.findall(r"^localrule (?!all:)(\w+):", log, re.M))
+
+
+def tables(result):
+    return {path.name: path.read_bytes() for path in result.glob("*.tsv*")}
+
+
+def write_simulation(folder, genes=130, samples=120):
+    """data.csv, regulators.txt and gold.tsv."""
+    simulation = simulate(genes, samples, 3)
+    pd.DataFrame(simulation.levels, simulation.genes).add_prefix("s").to_csv(folder / "data.csv")
+    (folder / "regulators.txt").write_text("\n".join(simulation.regulators))
+    (folder / "gold.tsv").write_text("".join(f"{a}\t{b}\n" for a, b, _ in simulation.edges))
+
+
 def pairs_of(network):
     return {frozenset(pair) for pair in zip(network.source, network.target, strict=True)}
 
@@ -46,3 +74,26 @@ def saved(tmp_path):
         return tmp_path / name
 
     return save
+
+
+HOSTILE = [
+    "</script><img id=planted src=x>",
+    "a\"b'c&amp;",
+    "$\\frac{$ ${x}",
+    "=1+1",
+    "SEPT1",
+    "<!--<script>",
+]
+
+
+def write_hostile(folder):
+    """A simulation whose regulators and samples have awkward names. Returns `run`'s arguments."""
+    simulation = simulate(130, 120, 3)
+    genes = HOSTILE + simulation.genes[len(HOSTILE) :]
+    samples = [f"{HOSTILE[at % 6]}{at}" for at in range(120)]
+    pd.DataFrame(simulation.levels, genes, samples).to_csv(folder / "data.csv")
+    pd.Series(genes[:13]).to_csv(folder / "regulators.txt", index=False, header=False)
+    sheet = pd.DataFrame({"id": samples, HOSTILE[2]: HOSTILE * 20})
+    sheet.to_csv(folder / "sheet.csv", index=False)
+    title = f"--set=report.title={HOSTILE[0]}"
+    return "data.csv", "--regulators=regulators.txt", "--sheet=sheet.csv", title

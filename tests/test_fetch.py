@@ -15,7 +15,7 @@ import entronet
 from entronet import InputError
 from entronet.config import load_settings
 from entronet.fetch import download
-from entronet.workflow.plan import Plan
+from entronet.workflow.plan import make_plan
 
 SAMPLES = [f"GSM{at}" for at in range(1, 13)]
 VALUES = np.random.default_rng(0).integers(20, 900, (60, 12))
@@ -206,7 +206,7 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_caches_nothing(server, mes
 def test_a_pinned_checksum_is_enforced(server, tmp_path):
     def plan(digest):
         dataset = {"source": "GSE994", "sha256": {"GSE994_series_matrix.txt.gz": digest}}
-        return Plan(load_settings({"datasets": {"a": dataset}, "geo": server.geo}), tmp_path)
+        return make_plan(load_settings({"datasets": {"a": dataset}, "geo": server.geo}), tmp_path)
 
     assert list(plan(hashlib.sha256(WHOLE).hexdigest()).results) == ["a"]
     with pytest.raises(InputError, match="is not the pinned file"):

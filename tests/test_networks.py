@@ -134,3 +134,58 @@ def test_the_example_recovers_its_known_network():
 def test_infer_names_what_is_wrong(change, message):
     with pytest.raises(entronet.InputError, match=message):
         entronet.infer(**{"frame": gaussian_triples(0, 0, 0, 20)} | change)
+
+
+def test_zero_one_drops_the_indirect_edges_of_strong_chains():
+    kept = entronet.infer(gaussian_triples(0.81, 0.9, 0.9, 900, 200), **AS_GIVEN).networks
+    weak = {frozenset((f"X{n or ''}", f"Y{n or ''}")) for n in range(200)}
+    assert weak <= pairs_of(kept["relevance"])
+    assert len(weak & pairs_of(kept["zero_one"])) <= 10
+
+
+def test_independent_pairs_stay_within_the_false_discovery_rate():
+    shares = []
+    for seed in range(4):
+        parts = [simulate(30, 100, 20 * seed + part).levels for part in range(20)]
+        found = entronet.infer(pd.DataFrame(np.vstack(parts)), fdr=0.1, seed=seed, **AS_GIVEN)
+        edges = found.networks["relevance"]
+        across = np.sum(edges.source.astype(int) // 30 != edges.target.astype(int) // 30)
+        assert across == pytest.approx(found.expected_false, rel=0.3)
+        shares.append(across / len(edges))
+    assert 0.07 < np.mean(shares) <= 0.105
+
+
+@pytest.mark.parametrize("samples", [75, 300])
+def test_independent_genes_with_zeros_remove_no_edge(samples):
+    rng, values = np.random.default_rng(1), simulate(150, samples, 2).levels
+    sparse = rng.lognormal(size=(300, samples))
+    sparse *= rng.random(sparse.shape) > rng.uniform(0.3, 0.9, (300, 1))
+    alone, mixed = (
+        entronet.infer(pd.DataFrame(np.vstack(parts)), **AS_GIVEN).networks
+        for parts in ([values], [values, sparse])
+    )
+    removed = pairs_of(mixed["relevance"]) - pairs_of(mixed["aracne"])
+    assert len(alone["aracne"]) > 100
+    assert not removed & pairs_of(alone["aracne"])
+
+
+def test_why_names_the_witness():
+    frame = pd.concat([gaussian_triples(0.64, 0.8, 0.8, 1000), pd.DataFrame([range(1000)], ["W"])])
+    why = entronet.infer(frame, **AS_GIVEN).why
+    assert why("x", "Y").witness == {"zero_one": "Z", "aracne": "Z"}
+    assert why("Y", "X").edge == {"relevance": True, "zero_one": False, "aracne": False}
+    assert why("X", "Z").spearman == pytest.approx(frame.T.corr("spearman").X.Z, abs=1e-4)
+    assert all(why("X", "Z").edge.values())
+    assert "Chance explains that" in str(why("X", "W"))
+    with pytest.raises(entronet.InputError, match=r"'ZZ' is not among.*'Z'"):
+        why("X", "ZZ")
+
+
+def test_true_edges_have_more_support_than_false_ones():
+    simulation = simulate(100, 150, 4, noise=1)
+    frame = pd.DataFrame(simulation.levels, simulation.genes)
+    edges = entronet.infer(frame, subsamples=8, criteria="aracne").networks["aracne"]
+    true = {frozenset(edge[:2]) for edge in simulation.edges}
+    is_true = np.array([frozenset(pair) in true for pair in edges.to_numpy()[:, :2]])
+    assert set(edges.support * 8) <= set(range(9))
+    assert edges.support[is_true].mean() > edges.support[~is_true].mean() + 0.2

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import entronet
 from entronet import InputError
 from entronet.dataset import Dataset
-from entronet.export import write_expression
+from entronet.export.tables import write_expression
 from entronet.readers.lists import read_names
 
 CLEAN = "gene\ta\tb\tc\nNA\t1.5\t2\t-3e2\n007\t4.25\tNA\t6\nTP53\t7\t8\t9.125\n"

@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 from conftest import ROOT, command
 from xopen import xopen
@@ -27,3 +28,12 @@ def test_responses_have_their_shapes():
                 assert np.argmin(means) != 1
             else:
                 assert np.argsort(means).tolist() == shapes[kind]
+
+
+def test_a_network_has_hubs_loops_and_hidden_genes():
+    whole, part = simulate(1000, 20, 0), simulate(1000, 20, 0, hidden=0.3)
+    graph = nx.DiGraph([edge[:2] for edge in whole.edges])
+    degrees = [degree for gene, degree in graph.out_degree if gene in whole.regulators]
+    assert max(degrees) > 5 * np.median(degrees)
+    assert not nx.is_directed_acyclic_graph(graph)
+    assert (len(part.genes), len(part.regulators), part.edges) == (970, 70, whole.edges)

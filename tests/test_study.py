@@ -5,8 +5,11 @@ import pandas as pd
 import pytest
 from conftest import command, expected
 
+from entronet.study import STUDIES
 from entronet.study.estimators import slides
 from entronet.study.estimators.thesis import REPETITIONS, true_entropy
+from entronet.study.networks import experiments
+from entronet.study.networks.page import render
 from entronet.workflow.store import load
 
 
@@ -62,3 +65,17 @@ def test_the_spike_train_has_its_known_words_and_entropy():
     probabilities = slides.word_probabilities(0.26)
     assert (len(probabilities), probabilities.sum()) == (84_018, pytest.approx(1))
     assert true_entropy(probabilities) == pytest.approx(14.22, abs=0.005)
+
+
+def test_the_study_of_networks_tells_chains_from_triangles(monkeypatch):
+    for name, value in {"SAMPLES": (100, 900), "GENES": 60, "NETWORKS": 1, "TRIPLES": 60}.items():
+        monkeypatch.setattr(experiments, name, value)
+    monkeypatch.setattr(experiments, "BINS", (5, 10))
+    wanted = [e for e in STUDIES["networks"] if e.get("estimator", "ml") in ("ml", "shrink")]
+    rows = pd.DataFrame(row for each in wanted for row in experiments.run(**each, seed=0).rows)
+    kept = rows.query("samples == 900").pivot_table("kept", "motif", "criterion")
+    assert kept.zero_one["Chain (0.9, 0.9)"] <= 0.05
+    assert kept.zero_one["Triangle (0.75, 0.75, 0.35)"] >= 0.9
+    assert kept.aracne["Triangle (0.75, 0.75, 0.35)"] == 0
+    best = rows.query("criterion == 'aracne' and estimator == 'shrink'").f1.max()
+    assert f"{best:.3f}" in render(rows)

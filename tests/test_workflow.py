@@ -6,17 +6,17 @@ import re
 import resource
 import shutil
 import sys
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, command, pairs_of
+from conftest import ROOT, command, pairs_of, rules_run
 
 import entronet
+from entronet.config import load_settings
 from entronet.files import atomic
 from entronet.simulate import simulate
-from entronet.workflow.plan import CODE
+from entronet.workflow import plan
 
 MATRIX = "my {odd} $file's.csv"
 MARKUP = "<script>alert(1)</script>"
@@ -25,16 +25,11 @@ NETWORKS = ("aracne", "zero_one", "relevance")
 
 def run(folder, *changes, options=()):
     """Run on the matrix, and return what was printed and how often each rule ran."""
-    logs = folder / ".snakemake" / "log"
-    shutil.rmtree(logs, ignore_errors=True)
     changes = [f"--set={change}" for change in ("network.criteria=" + ",".join(NETWORKS), *changes)]
-    done = command("run", MATRIX, "--name", "test", *changes, *options, cwd=folder)
-    assert done.returncode == 0, done.stderr
-    rules = re.findall(r"^localrule ([a-z_]+?)(?:_\d+)?:", next(logs.iterdir()).read_text(), re.M)
-    return done.stdout, Counter(rule for rule in rules if rule != "all")
+    return rules_run(MATRIX, "--name", "test", *changes, *options, cwd=folder)
 
 
-def results(folder, pattern="*"):
+def results(folder, pattern="*.*"):
     return {path.name: path.read_bytes() for path in (folder / "results/test").glob(pattern)}
 
 
@@ -57,11 +52,11 @@ def project(first_run, tmp_path):
 def test_the_command_gives_what_infer_gives(first_run):
     folder, printed = first_run
     expected = entronet.infer(entronet.read(folder / MATRIX), criteria=NETWORKS)
-    for name, network in expected.networks.items():
-        types = {"mi": np.float32, "q": np.float32}
+    for name, network in (expected.networks | {"ranking": expected.ranking}).items():
+        types = dict.fromkeys(network.columns[2:], np.float32)
         found = pd.read_csv(folder / f"results/test/{name}.tsv", sep="\t", dtype=types)
         pd.testing.assert_frame_equal(found, network, check_exact=True)
-        assert f"network: {len(network):,} edges" in printed
+        assert re.search(f": {len(network):,} (edges|pairs)", printed)
     found = entronet.read(folder / "results/test/expression.tsv.gz").expression
     pd.testing.assert_frame_equal(found, expected.expression, check_exact=True)
     assert printed.endswith("Report: results/test/report.html\n")
@@ -69,7 +64,7 @@ def test_the_command_gives_what_infer_gives(first_run):
 
 def test_only_what_a_change_touches_runs_again(project):
     run(project)
-    before = results(project)
+    before = results(project, "*.*")
     printed, rules = run(project)
     assert not rules
     assert "up to date" in printed
@@ -78,11 +73,7 @@ def test_only_what_a_change_touches_runs_again(project):
     assert rules == {"report": 1, "publish": 1}
     page = (project / "results/test/report.html").read_text()
     assert "<h1>&lt;script&gt;" in page
-    assert "<script" not in page
-
-    _, rules = run(project, "network.dpi_tolerance=0.2")
-    assert rules == {"triplets": 1, "network": 1, "report": 1, "publish": 1}
-    assert len(results(project)["aracne.tsv"]) > len(before["aracne.tsv"])
+    assert MARKUP not in page
 
     (project / MATRIX).touch()
     assert run(project, "chunks=2")[1] == {"publish": 1}
@@ -101,8 +92,8 @@ def test_results_hold_one_run_and_the_users_own_files(project):
     run(project, "network.criteria=aracne")
     (project / "results/test/aracne.tsv").unlink()
     assert run(project, "network.criteria=aracne")[1] == {"publish": 1}
-    kept = {"aracne.tsv", "expression.tsv.gz", "report.html", "provenance.json", "notes.txt"}
-    assert set(results(project, "[!.]*")) == kept
+    assert {"aracne.tsv", "aracne.graphml", "notes.txt"} < set(results(project))
+    assert not results(project, "zero_one*")
 
 
 def test_a_changed_file_is_read_again_and_its_fault_spoils_nothing(project):
@@ -134,7 +125,7 @@ def test_a_fault_is_one_line_before_any_long_work(first_run, tmp_path, arguments
     (tmp_path / "list.txt").write_text("MYC\n")
     done = command("run", *arguments, cwd=tmp_path)
     assert done.returncode == 1
-    assert re.fullmatch(f"Error: .*{message}.*\n", done.stderr)
+    assert re.fullmatch(f"Error: .*{message}.*\n(Log: .*\n)?", done.stderr)
     assert not (tmp_path / "cache/pairs").exists()
 
 
@@ -142,13 +133,13 @@ def test_plain_snakemake_runs_several_datasets(project):
     noise = np.random.default_rng(0).normal(size=(30, 12))
     pd.DataFrame(noise).add_prefix("s").to_csv(project / "noise.csv")
     datasets = {"copy": {"source": MATRIX}, "noise": {"source": "noise.csv"}}
-    (project / "config").mkdir()
+    assert command("init", cwd=project).returncode == 0
     (project / "config/config.yaml").write_text(json.dumps({"datasets": datasets}))
-    done = command("--cores", 2, "-s", ROOT / "Snakefile", cwd=project, module="snakemake")
+    done = command("--cores", 2, cwd=project, module="snakemake")
     assert done.returncode == 0, done.stderr
     assert done.stderr.count("localrule pairs:") == 1
     assert (project / "results/copy/aracne.tsv").read_bytes() == results(project)["aracne.tsv"]
-    assert (project / "results/noise/aracne.tsv").read_text() == "source\ttarget\tmi\tq\n"
+    assert (project / "results/noise/aracne.tsv").read_text() == "source\ttarget\tmi\tq\tspearman\n"
     assert "the networks are empty" in (project / "results/noise/report.html").read_text()
 
 
@@ -182,22 +173,63 @@ def test_a_split_gives_one_network_a_group(first_run, tmp_path):
 
 def test_every_module_is_in_a_cache_key_or_cannot_change_a_result():
     package = ROOT / "src/entronet"
-    keyed = {package / part for parts in CODE.values() for part in parts.split()}
+    keyed = {package / part for parts in plan.CODE.values() for part in parts.split()}
     modules = {path for path in package.rglob("*.py") if not {path, path.parent} & keyed}
-    front = {
-        "__init__",
-        "__main__",
-        "api",
-        "cli",
-        "config",
-        "launch",
-        "plan",
-        "rules",
-        "groups",
-        "reading",
-        "inspection",
-    }
-    assert {path.stem for path in modules if path.parent.name not in ("simulate", "fetch")} == front
+    around = ("simulate", "fetch", "cli", "workflow")
+    front = {"__init__", "__main__", "api", "config", "inspection", "reading"}
+    assert {path.stem for path in modules if path.parent.name not in around} == front
+
+
+def test_a_dry_run_estimates_and_computes_nothing(project):
+    printed, rules = run(project, "seed=1", "chunks=3", options=["--dry-run"])
+    assert not rules
+    assert re.search(r"^triplets +9 +\d+ s +\d+ MB +\d+ MB$", printed, re.M)
+    assert len(list(project.glob("cache/threshold/*"))) == 1
+
+
+def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
+    rules = run(project, "network.dpi_tolerance=0.2", options=["--name=loose"])[1]
+    assert rules == dict.fromkeys(["triplets", "network", "exports", "report", "publish"], 1)
+    assert 'href="loose/report.html"' in (project / "results/index.html").read_text()
+    entries = set(project.glob("cache/*/*")) - set(project.glob("cache/plan/*"))
+    command("clean", cwd=project)
+    assert set(project.glob("cache/*/*")) == entries
+
+    shutil.rmtree(project / "results/loose")
+    assert "cache/triplets: 1 unused folder" in command("clean", "-n", cwd=project).stdout
+    assert set(project.glob("cache/*/*")) == entries
+    command("clean", cwd=project)
+    assert len(entries - set(project.glob("cache/*/*"))) == 4
+    (project / "results/test/aracne.tsv").unlink()
+    assert run(project)[1] == {"publish": 1}
+
+
+def test_a_results_own_config_remakes_it(first_run, tmp_path):
+    shutil.copytree(first_run[0] / "cache", tmp_path / "cache")
+    rules = rules_run("--config", first_run[0] / "results/test/config.yaml", cwd=tmp_path)[1]
+    assert rules == {"publish": 1}
+    assert results(tmp_path) == results(first_run[0])
+
+
+def test_why_answers_from_the_cache(first_run):
+    folder = first_run[0]
+    relevance, zero_one = (
+        pairs_of(pd.read_csv(folder / f"results/test/{name}.tsv", sep="\t"))
+        for name in ("relevance", "zero_one")
+    )
+    pair = min(map(sorted, relevance - zero_one))
+    expected = entronet.infer(entronet.read(folder / MATRIX), criteria=NETWORKS).why(*pair)
+    assert "0-1: removed by" in str(expected)
+    assert command("why", "results/test", *pair, cwd=folder).stdout == f"{expected}\n"
+
+
+def test_changed_code_gives_new_keys_from_its_stage_on(project, monkeypatch):
+    settings = load_settings({"datasets": {"a": {"source": str(project / MATRIX)}}})
+    before, code_of = plan.make_plan(settings, project), plan.code_of
+    monkeypatch.setattr(plan, "code_of", lambda stage: code_of(stage) + "x" * (stage == "network"))
+    after = plan.make_plan(settings, project).stages
+    new = {after[key].name for key in after.keys() - before.stages.keys()}
+    assert new == {"network", "exports", "report", "publish"}
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -176,9 +176,8 @@ def evaluate(
     marks = gold.iloc[:, 2:3].select_dtypes(["number", "bool"]).to_numpy().ravel().tolist()
     genes = list(dict.fromkeys(name for names in (*predicted, *known) for name in names))
     listed = None if regulators is None else _names(regulators)
-    return score_list(EdgeList(*predicted, None), EdgeList(*known, marks), genes, listed, directed)[
-        0
-    ]
+    lists = EdgeList(predicted[0], predicted[1], None), EdgeList(known[0], known[1], marks)
+    return score_list(*lists, genes, listed, directed)[0]
 
 
 def _settings(given: Mapping[str, Any]) -> Settings:

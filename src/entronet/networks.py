@@ -60,7 +60,7 @@ def assemble(parts: Iterable[Edges], genes: list[str], subsamples: Iterable[Inte
 def degrees(network: Network | Ranking) -> Integers:
     """The number of edges at each gene."""
     ends = (network.source, network.target)
-    return np.sum([np.bincount(end, minlength=len(network.genes)) for end in ends], axis=0)
+    return np.asarray(sum(np.bincount(end, minlength=len(network.genes)) for end in ends))
 
 
 def places_in_groups(groups: Integers) -> Integers:

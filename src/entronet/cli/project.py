@@ -13,6 +13,12 @@ from entronet.workflow.stages import PIPELINE
 
 
 include: PIPELINE / "Snakefile"
+
+
+rule project:
+    default_target: True
+    input:
+        rules.all.input,
 """
 
 

@@ -9,7 +9,7 @@ from entronet.discretize.ranks import ranks_of
 def equal_frequency(ranks: Floats, bins: int) -> Codes:
     """Bin floor(bins * rank / n)."""
     n = np.count_nonzero(~np.isnan(ranks), axis=1, keepdims=True)
-    return _cut(ranks, np.zeros(n.shape), n, bins)
+    return _cut(ranks, np.zeros(n.shape), n.astype(float), bins)
 
 
 def bin_codes(values: Floats, method: str, bins: int, ranks: Floats | None = None) -> Codes:

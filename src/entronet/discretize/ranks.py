@@ -17,7 +17,7 @@ def ranks_of(values: Floats) -> Floats:
         ordered = some.ravel()[order]
         is_first = np.ones(some.shape, bool)
         is_first[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
-        means = places
+        means: Floats = places
         if not is_first.all():
             firsts = np.flatnonzero(is_first)
             sizes = np.diff(firsts, append=some.size)

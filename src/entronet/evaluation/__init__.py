@@ -58,7 +58,7 @@ def score(source: Integers, target: Integers, gold: Gold, *, directed: bool) -> 
 
     true = int(hits.sum())
     found = hits[: is_scored[:MOST_PREDICTIONS].sum()].cumsum()
-    places = np.unique(np.geomspace(1, len(found), 300).astype(int)) if len(found) else []
+    places = sorted(set(map(int, np.geomspace(1, len(found), 300) if len(found) else ())))
     return Score(
         edges,
         len(hits),

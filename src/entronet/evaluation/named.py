@@ -41,15 +41,14 @@ def gold_standard(known: EdgeList, number: Numbering, regulators: Sequence[str] 
     edges = np.unique([source[kept], target[kept]], axis=1)
     left_out["listed before"] = int(kept.sum()) - edges.shape[1]
     counts = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items() if count)
-    note = [f"Of the gold standard's {counted(len(source), 'row')}, left out {counts}."] * bool(
-        counts
-    )
+    rows = counted(len(source), "row")
+    note = [f"Of the gold standard's {rows}, left out {counts}."] if counts else []
     if edges.shape[1] < 2:
         raise InputError(
             f"The gold standard has under 2 edges that could be found. {''.join(note)} "
             f"It names {a_few(known.sources)}; the genes are {a_few(number.genes)}."
         )
-    return Gold(*edges, genes, is_regulator if regulators else None, note)
+    return Gold(edges[0], edges[1], genes, is_regulator if regulators else None, note)
 
 
 def score_list(
@@ -88,4 +87,5 @@ def score_list(
     if unknown := int((ends < 0).any(axis=0).sum()):
         notes.append(f"Left out {counted(unknown, 'edge')} with a gene that was not analysed.")
     directed = not predicted.is_ours if directed is None else directed
-    return score(*ends[:, (ends >= 0).all(axis=0)], gold, directed=directed), notes + gold.notes
+    source, target = ends[:, (ends >= 0).all(axis=0)]
+    return score(source, target, gold, directed=directed), notes + gold.notes

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from entronet.export.graphml import write_graphml
 from entronet.export.regulon import regulon
@@ -23,7 +25,7 @@ def write_exports(
 ) -> None:
     """`networks` start with the sparsest, which gives the regulon. Without a list, 0 regulators."""
     sparsest = next(iter(networks.values()))
-    of_genes = {"module": modules.number}
+    of_genes: dict[str, NDArray[Any]] = {"module": modules.number}
     if regulators:
         of_genes |= {"regulator": np.arange(len(sparsest.genes)) < regulators}
         write_pairs(regulon(sparsest, regulators), folder / "regulon.tsv")

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entronet.errors import InputError, a_few
-from entronet.export import as_cell
+from entronet.export.tables import as_cell
 from entronet.information.counts import conditional_mutual_information, estimate
 from entronet.information.observations import tabulate
 from entronet.readers.counts import read_counts, read_observations

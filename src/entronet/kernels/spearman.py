@@ -34,9 +34,14 @@ def _rank_again(ranks: Floats, other: Floats, result: Floats, below: Integers) -
     return result[:shared]
 
 
+def complete_genes(ranks: Floats) -> Mask:
+    """The genes that miss no value."""
+    return np.asarray(~np.isnan(ranks.sum(axis=1)))
+
+
 @kernel
 def spearman(ranks: Floats, complete: Mask, xs: Integers, ys: Integers) -> Floats:
-    """Over the samples that both genes have. `complete` marks the genes that miss none."""
+    """Over the samples that both genes have."""
     result = np.empty(len(xs), np.float32)
     space, below = np.empty((2, ranks.shape[1]), np.float32), np.empty(ranks.shape[1] + 1, np.int32)
     for pair in range(len(xs)):

@@ -5,7 +5,7 @@ from threadpoolctl import threadpool_limits
 
 from entronet.arrays import LANES, Floats, Integers, Mask, concatenate
 from entronet.kernels.softbins import BINS, memberships, soft_information
-from entronet.kernels.spearman import spearman
+from entronet.kernels.spearman import complete_genes, spearman
 from entronet.ranking import Candidates, Embedding
 from entronet.threads import in_order
 
@@ -22,7 +22,7 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
     others = np.linspace(sources, genes - 1, max(0, min(BACKGROUND, genes) - sources))
     background = np.r_[:sources, others.astype(int)]
     kept = min(sources, max(50, -(-4 * top // genes)))
-    complete = ~np.isnan(embedding.ranks).any(axis=1)
+    complete = complete_genes(embedding.ranks)
 
     def of_tile(tile: int) -> Candidates:
         targets = np.arange(tile * LANES, min((tile + 1) * LANES, genes))
@@ -48,7 +48,7 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
         own = range(tiles * chunk // chunks, tiles * (chunk + 1) // chunks)
         widths = [kept] * 4 + [min(NEIGHBOURS, genes)] * 2
         kinds = np.int32, np.float32, np.float32, np.float32, np.int32, np.float32
-        nothing = Candidates(*(np.empty((0, w), k) for w, k in zip(widths, kinds, strict=True)))  # type: ignore[arg-type]
+        nothing = Candidates(*(np.empty((0, w), k) for w, k in zip(widths, kinds, strict=True)))
         return concatenate([nothing, *in_order(of_tile, own, threads)])
 
 

@@ -1,6 +1,7 @@
 """Add to each candidate what the other targets say of its source, and keep the best pairs."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -41,8 +42,10 @@ def rank(
     ends = np.array([found.source.flat[places], target.flat[places]])
     _, firsts = np.unique(pair_keys(*ends), return_index=True)
     firsts = np.sort(firsts)[:top]
-    values = (c.flat[places[firsts]].round(4) for c in (score, *columns, found.spearman))
-    return Ranking(*ends[:, firsts].astype(np.int32), *(np.float32(v) + 0 for v in values), genes)
+    shown = (score, *columns, found.spearman)
+    rounded = (c.flat[places[firsts]].round(4).astype(np.float32) + 0 for c in shown)  # no -0
+    fields: list[Any] = [*ends[:, firsts].astype(np.int32), *rounded, genes]
+    return Ranking(*fields)
 
 
 def _smoothed(found: Candidates, own: Floats, sources: int) -> Floats:

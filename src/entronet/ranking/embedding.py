@@ -27,7 +27,7 @@ def embed(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = True)
         mixed -= np.nanmin(mixed, axis=1, keepdims=True)
         positions[rows] = mixed / np.nanmax(mixed, axis=1, keepdims=True)
     with threadpool_limits(1):  # the sums of BLAS differ with its threads
-        weights = sample_weights(values) if weigh else np.ones(values.shape[1], np.float32)
+        weights = sample_weights(values) if weigh else np.ones_like(values[0])
         weights /= weights.sum()
         margins = np.hstack([_margins(positions[rows], weights) for rows in row_batches(values)])
         whitened = _whitened(values, weights, shrinkage)
@@ -71,7 +71,7 @@ def _whitened(values: Floats, weights: Floats, shrinkage: float) -> Floats:
     values *= np.sqrt(weights)
     values /= np.sqrt(np.einsum("ij,ij->i", values, values))[:, None]
     if values.shape[1] > len(values):  # the same products in fewer dimensions
-        values = np.linalg.qr(values.T, "r").T
+        values = np.transpose(np.linalg.qr(values.T, "r"))
     ridge = shrinkage / (1 - shrinkage) * np.eye(values.shape[1])
     root = np.linalg.cholesky(values.T @ values + ridge)
     return np.asarray(values @ np.linalg.inv(root).T.astype(np.float32))

@@ -73,9 +73,8 @@ def _quantiles(values: Floats) -> Floats:
 def _components(run: Run, name: str) -> Figure:
     scores, shares = run.components.scores, run.components.shares
     figure, axes = _figure(
-        *(f"Component {at + 1} ({shares[at]:.0%} of the variance)" for at in (0, 1))
+        f"Component 1 ({shares[0]:.0%} of the variance)", f"Component 2 ({shares[1]:.0%})"
     )
-    axes.set_ylabel(f"Component 2 ({shares[1]:.0%})")
     dots: dict[str, Any] = {"s": 22 if scores.shape[1] < 300 else 9, "linewidths": 0}
     dots["rasterized"] = scores.shape[1] > 1000
     if not name:
@@ -85,7 +84,7 @@ def _components(run: Run, name: str) -> Figure:
     axes.set_title(label(name, 36), loc="left")
     if (numbers := as_numbers(labels)) is not None:
         axes.scatter(*scores[:, ~np.isfinite(numbers)], color="#bbbbbb", marker="X", **dots)
-        figure.colorbar(axes.scatter(*scores, c=numbers, cmap="viridis", **dots))
+        figure.colorbar(axes.scatter(scores[0], scores[1], c=numbers, cmap="viridis", **dots))
         return figure
     levels = sorted(set(labels), key=lambda level: (not level, len(level) * level.isdigit(), level))
     colours = (BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY)
@@ -155,7 +154,7 @@ def _degrees(networks: Mapping[str, Network]) -> Figure:
         hollow = (
             {"markerfacecolor": "none", "markersize": 5} if name != "aracne" else {"markersize": 3}
         )
-        axes.plot(*points[:, shown], marker, color=colour, label=NAMES[name], **hollow)  # type: ignore[arg-type]
+        axes.plot(*points[:, shown], marker, color=colour, label=NAMES[name], **hollow)
         most = np.maximum(most, points.max(axis=1))
     for axis, top in zip("xy", most, strict=True):
         log_scale(axes, axis, top)
@@ -174,7 +173,7 @@ def _precision(scores: Mapping[str, Any]) -> Figure:
 
 def _figure(x_label: str, y_label: str) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(5, 3.4))
-    figure.subplots_adjust(left=0.15, bottom=0.15, right=0.97, top=0.89)
+    figure.subplots_adjust(left=0.17, bottom=0.15, right=0.97, top=0.89)
     return figure, figure.add_subplot(xlabel=x_label, ylabel=y_label)
 
 

@@ -1,10 +1,8 @@
 """Apply a criterion to the significant pairs, a tile of genes at a time."""
 
-import numpy as np
-
 from entronet.arrays import LANES
 from entronet.kernels import grid
-from entronet.kernels.spearman import spearman
+from entronet.kernels.spearman import complete_genes, spearman
 from entronet.networks import Edges, best_first
 from entronet.threads import in_order
 from entronet.triplets.evidence import Evidence
@@ -14,7 +12,7 @@ from entronet.triplets.neighbourhood import Criterion, neighbourhood
 def select(evidence: Evidence, criterion: Criterion, tiles: range, threads: int) -> Edges:
     """The edges that a criterion keeps in some tiles, best first."""
     binned, pairs = evidence.binned, evidence.significant()
-    complete = ~np.isnan(binned.ranks).any(axis=1)
+    complete = complete_genes(binned.ranks)
 
     def edges(number: int) -> Edges:
         tile = neighbourhood(pairs, number * LANES)

@@ -33,9 +33,9 @@ def work_left(plan: Plan, folder: Path) -> list[tuple[Stage, int]]:
 
 def estimate(left: list[tuple[Stage, int]]) -> list[str]:
     """A table of jobs by stage, for a dry run."""
-    by_name = defaultdict(list)
-    for stage, jobs in left:
-        by_name[stage.name] += [stage] * jobs
+    by_name: dict[str, list[Stage]] = defaultdict(list)
+    for stage, count in left:
+        by_name[stage.name] += [stage] * count
     every = [job for jobs in by_name.values() for job in jobs]
     lines = [f"{'Stage':<14}{'Jobs':>6}{'Core time':>12}{'Memory a job':>15}{'Disk':>11}"]
     for name, jobs in (by_name | {"Total": every}).items():

@@ -95,10 +95,10 @@ class Wiring:
 
         def memory(wildcards: Any, attempt: int) -> int:
             # On a node, two Snakemake processes stand between the batch script and the job.
-            return math.ceil((300 + 1.2 * self._stage(wildcards).memory_mb) * 2 ** (attempt - 1))
+            return math.ceil((300 + 1.2 * self._stage(wildcards).memory_mb) * 2.0 ** (attempt - 1))
 
         def minutes(wildcards: Any, attempt: int) -> int:
-            return math.ceil((10 + self._stage(wildcards).seconds / 15) * 2 ** (attempt - 1))
+            return math.ceil((10 + self._stage(wildcards).seconds / 15) * 2.0 ** (attempt - 1))
 
         names = ("partition", "account")
         chosen = {f"slurm_{name}": value for name in names if (value := self.plan.slurm[name])}

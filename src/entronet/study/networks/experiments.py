@@ -37,7 +37,7 @@ Rows = Iterator[dict[str, Any]]
 
 def run(name: str, **settings: Any) -> SimpleNamespace:
     experiment = {e.__name__: e for e in (criteria, bins, levels, motifs, mediators)}[name]
-    return SimpleNamespace(rows=[{"experiment": name} | row for row in experiment(**settings)])  # type: ignore[operator]
+    return SimpleNamespace(rows=[{"experiment": name} | row for row in experiment(**settings)])
 
 
 def criteria(seed: int, estimator: str) -> Rows:
@@ -66,11 +66,11 @@ def levels(seed: int) -> Rows:
             yield place | {"level": level} | _accuracy(_edges(tested, "zero_one"), simulation)
 
 
-def motifs(seed: int, sizes: tuple[int, ...] = SAMPLES) -> Rows:
+def motifs(seed: int) -> Rows:
     """How often X-Y is kept in Gaussian triples: wrongly in a chain, and rightly in a triangle."""
     genes = [f"{gene}{triple}" for triple in range(TRIPLES) for gene in "XYZ"]
     weak = {frozenset((f"X{triple}", f"Y{triple}")) for triple in range(TRIPLES)}
-    for samples, (motif, (xz, yz, xy)) in product(sizes, MOTIFS.items()):
+    for samples, (motif, (xz, yz, xy)) in product(SAMPLES, MOTIFS.items()):
         root = np.linalg.cholesky([[1, xy, xz], [xy, 1, yz], [xz, yz, 1]])
         values = root @ np.random.default_rng([seed, samples]).normal(size=(TRIPLES, 3, samples))
         evidence = _evidence(values.reshape(-1, samples), genes, seed)
