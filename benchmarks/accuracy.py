@@ -7,6 +7,7 @@ regulators.txt. Values are used as given.
 """
 
 import sys
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,13 @@ CHOICES: list[Any] = list(product((0.6, SHRINKAGE, 0.9), (True, False), (0, 1, 2
 """Shrinkage, whether samples are weighed, and the weights of hubs and of neighbours."""
 DEFAULT = (SHRINKAGE, True, HUB_WEIGHT, NEIGHBOUR_WEIGHT)
 TOP = 100_000
+NETWORKS: dict[str, dict[str, Any]] = {  # scored by F1
+    "ARACNE": {"criteria": "aracne"},
+    "With 3 bins": {"criteria": "aracne", "bins": 3},
+    "With 4 bins": {"criteria": "aracne", "bins": 4},
+    "0-1": {"criteria": "zero_one"},
+    "0-1, all": {"criteria": "zero_one", "condition_on": "all"},
+}
 
 
 def areas(dataset: Dataset, gold: Gold) -> list[float]:
@@ -56,8 +64,8 @@ def mean(ratios: ArrayLike) -> str:
 
 
 def main(folder: Path) -> None:
-    print("| Set | Genes | Samples | AUPR | GENIE3 | Ratio | F1, ARACNE | F1, 0-1 |")
-    print("| --- " * 8 + "|")
+    print("| Set | Genes | Samples | AUPR | GENIE3 | Ratio | " + " | ".join(NETWORKS) + " |")
+    print("| --- " * (6 + len(NETWORKS)) + "|")
     rows = []
     for name, (_, genie3) in SETS.items():
         listed = next((folder / name).glob("regulators.txt"), None)
@@ -65,15 +73,17 @@ def main(folder: Path) -> None:
         dataset = prepare(read, "none")
         number = Numbering([dataset.features[gene] for gene in dataset.sources_first()[0]])
         gold = gold_standard(read_edges(folder / name / "gold.tsv"), number, dataset.regulators)
-        result = entronet.infer(read, normalize={"method": "none"})
-        assert result.ranking is not None
-        ranked, aracne, zero_one = (
+        infer = partial(entronet.infer, read, normalize={"method": "none"})
+        found: list[Any] = [infer().ranking]
+        for settings in NETWORKS.values():
+            found += infer(enabled=False, **settings).networks.values()
+        ranked, *networks = (
             score(number(edges.source), number(edges.target), gold, directed=False)
-            for edges in (result.ranking, result.networks["aracne"], result.networks["zero_one"])
+            for edges in found
         )
         print(
             f"| {name} | {gold.genes:,} | {len(dataset.samples)} | {ranked.aupr:.3f} | {genie3:.3f}"
-            f" | {ranked.aupr / genie3:.2f} | {aracne.f1:.3f} | {zero_one.f1:.3f} |",
+            f" | {ranked.aupr / genie3:.2f} | " + "".join(f"{n.f1:.3f} | " for n in networks),
             flush=True,
         )
         rows.append(np.divide(areas(dataset, gold), genie3))

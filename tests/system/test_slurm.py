@@ -155,9 +155,8 @@ def test_a_job_killed_for_memory_or_cancelled_is_the_only_one_redone(local, clus
     }
     first, second = (memory[job] for job in starts(project, 0))
     assert second == pytest.approx(2 * first, abs=2)
-    assert f"{starts(project, 0)[0]} exceeded memory limit" in (
-        (cluster.folder / "daemons.log").read_text()
-    ).replace(".0 exceeded", " exceeded")
+    log = next(project.glob(f"logs/slurm/**/{starts(project, 0)[0]}.log"))
+    assert "exceeded memory limit" in log.read_text()
     assert tables(project / "results/data")["aracne.tsv"] == local["aracne.tsv"]
 
 

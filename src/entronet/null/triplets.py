@@ -7,7 +7,7 @@ Gaussian copula, at strengths from none to total. Any two of them are independen
 
 import numpy as np
 
-from entronet.arrays import LANES, MISSING, Codes, Floats, Information, Integers, Mask, Tables
+from entronet.arrays import LANES, MISSING, Codes, Floats, Information
 from entronet.discretize import END_BINS, Binned
 from entronet.discretize.margins import margin_classes
 from entronet.estimators import load_estimator
@@ -39,15 +39,6 @@ def triplet_null(
             _critical(ends, witness, binned.witness_bins, load_estimator(estimator), level, threads)
         )
     return TripletNull(classes, np.array(critical, np.float32))
-
-
-def dependent(null: TripletNull, tables: Tables, information: Floats, zs: Integers) -> Mask:
-    """Whether each triplet's X and Y are still linked given its Z."""
-    ends, samples = predictability(tables)
-    x, y = np.rint(ends.reshape(2, -1)[:, : len(zs)] * (len(GRID) - 1)).astype(np.intp)
-    return np.asarray(
-        (samples * information).ravel()[: len(zs)] > null.critical[null.classes[zs], x, y]
-    )
 
 
 def _followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Codes:

@@ -16,7 +16,7 @@ from entronet.threshold import Threshold
 
 FEW_SAMPLES = 30
 SAMPLES_TO_TELL_CRITERIA_APART = 500
-"""With fewer, 0-1 finds under half the weak sides of the study's triangles."""
+"""Where 0-1 starts to find the weak sides of the study's triangles: see docs/methods.md."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _warnings(run: Run) -> list[str]:
     if run.threshold.significant and "zero_one" in run.networks:
         warnings += [
             f"{samples} samples are too few to tell 0-1 from ARACNE: the conditional test needs "
-            f"about {SAMPLES_TO_TELL_CRITERIA_APART} to find the weak side of a triangle."
+            f"{SAMPLES_TO_TELL_CRITERIA_APART} or more to find the weak side of a triangle."
         ] * (samples < SAMPLES_TO_TELL_CRITERIA_APART)
     return warnings + _main_source(run)
 

@@ -7,16 +7,10 @@ from typing import Any, cast
 import numpy as np
 
 from entronet.arrays import Integers
-from entronet.discretize import END_BINS
-from entronet.estimators import load_estimator
-from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.null import TripletNull
-from entronet.null.triplets import dependent
+from entronet.triplets.conditional import conditional_test
 from entronet.triplets.evidence import Evidence
 from entronet.triplets.neighbourhood import Criterion, Neighbourhood
-
-BATCH = 4096
-"""Triplets tested in one call."""
 
 
 def relevance() -> Criterion:
@@ -33,20 +27,15 @@ def aracne(dpi_tolerance: float) -> Criterion:
 
 def zero_one(evidence: Evidence, estimator: str, condition_on: str) -> Criterion:
     """Keep the pairs that stay dependent given each witness, or each source (equation 18)."""
-    binned, null = evidence.binned, cast(TripletNull, evidence.null)
-    information = load_estimator(estimator)
-    ends = bit_sets(binned.end_codes, END_BINS)
-    given = bit_sets(binned.witness_codes, binned.witness_bins)
+    binned = evidence.binned
+    dependent = conditional_test(binned, cast(TripletNull, evidence.null), estimator)
 
     def explaining(tile: Neighbourhood, edges: Integers, candidates: Integers) -> Integers:
         """The first of `candidates[edge]` that explains each edge. -1 is no gene."""
         explains = np.zeros(candidates.shape, bool)
         rows, columns = np.nonzero(candidates >= 0)
-        for first in range(0, len(rows), BATCH):
-            some = rows[first : first + BATCH], columns[first : first + BATCH]
-            xs, ys, zs = tile.sources[edges[some[0]]], tile.genes[edges[some[0]]], candidates[some]
-            tables = count_triplets(ends, given, xs, ys, zs)
-            explains[some] = ~dependent(null, tables, information(tables), zs)
+        xs, ys = tile.sources[edges[rows]], tile.genes[edges[rows]]
+        explains[rows, columns] = ~dependent(xs, ys, candidates[rows, columns])
         found = np.arange(len(edges)), explains.argmax(axis=1)
         return np.where(explains[found], candidates[found], -1)
 

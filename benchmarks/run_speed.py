@@ -1,0 +1,77 @@
+"""Whole commands, from a file to the results."""
+
+import json
+import math
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import median
+
+from timing import Row, expression, measured
+
+GENES, SAMPLES, REGULATORS = 20_000, 500, 1_600
+ENTRONET = sys.executable, "-m", "entronet"
+ARACNE_ALONE = "--set=network.criteria=aracne", "--set=ranking.enabled=false"
+
+
+def fresh(folder: Path, *options: object, runs: int = 3, **variables: str) -> tuple[float, float]:
+    """The median time and the most memory of runs with an empty cache."""
+    found = []
+    for _ in range(runs):
+        shutil.rmtree(folder / "out", ignore_errors=True)
+        found.append(measured([*ENTRONET, "run", *options, "--out=out"], folder, **variables))
+    return median(seconds for seconds, _ in found), max(memory for _, memory in found)
+
+
+def stage_seconds(folder: Path, stage: str) -> float:
+    records = folder.glob(f"out/cache/{stage}/*/used.*.json")
+    return sum(json.loads(path.read_text())["seconds"] for path in records)
+
+
+def genome_rows(aracne3: Sequence[str], loop_seconds: float, folder: Path) -> Iterator[Row]:
+    """`loop_seconds` is the plain loop's time for one pair."""
+    listed = "data.tsv", "--regulators=regulators.txt"
+    all_pairs = loop_seconds * math.comb(GENES, 2)
+    for kind in ("sparse", "dense"):
+        frame = expression(GENES, SAMPLES, dense=kind == "dense")
+        frame.to_csv(folder / "data.tsv", sep="\t")
+        (folder / "regulators.txt").write_text("\n".join(frame.index[:REGULATORS]) + "\n")
+        fresh(folder, *listed, runs=1)  # compiles
+        seconds, memory = fresh(folder, *listed)
+        loop = "Plain loop, all pairs, one core"
+        yield Row(f"Default run, {kind}", loop, seconds, all_pairs, f"{memory:.1f} GiB")
+        if aracne3:
+            theirs = [*aracne3, *"-e data.tsv -o a3 -x 1 --subsample 1 --threads 2".split()]
+            (folder / "two.txt").write_text("\n".join(frame.index[:2]) + "\n")
+            measured([*theirs, "-r", "two.txt"], folder)  # makes the null model that it caches
+            peer = measured([*theirs, "-r", "regulators.txt"], folder)
+            seconds, memory = fresh(folder, *listed, *ARACNE_ALONE)
+            note = f"{memory:.1f} GiB against {peer[1]:.1f}"
+            yield Row(f"File to ARACNE network, {kind}", "ARACNe3", seconds, peer[0], note)
+        seconds, memory = fresh(folder, "data.tsv", runs=1)
+        yield Row(
+            f"Default run, no regulators, {kind}", loop, seconds, all_pairs, f"{memory:.1f} GiB"
+        )
+
+    two = {stage: stage_seconds(folder, stage) for stage in ("pairs", "triplets", "candidates")}
+    fresh(folder, "data.tsv", "--cores=1", runs=1)
+    for stage, seconds in two.items():
+        yield Row(
+            f"Its {stage} jobs", "The same on one thread", seconds, stage_seconds(folder, stage)
+        )
+
+
+def start_rows(folder: Path) -> Iterator[Row]:
+    """On the bundled example."""
+    measured([*ENTRONET, "init", "project"], folder)
+    folder /= "project"
+    first = fresh(folder, runs=1, NUMBA_CACHE_DIR=str(folder / "kernels"))[0]
+    yield Row("The example, first run after installing", "A later run", first, fresh(folder)[0])
+
+    (folder / "one.smk").write_text('rule one:\n    output: "one"\n    shell: "touch one"\n')
+    snakemake = sys.executable, "-m", "snakemake", "--cores=2"
+    commands = [(*snakemake, "-s", "one.smk"), (*ENTRONET, "run"), snakemake]
+    theirs, *ours = (median(measured(c, folder)[0] for _ in range(7)) for c in commands)
+    for name, seconds in zip(("entronet run", "snakemake"), ours, strict=True):
+        yield Row(f"Nothing to do, `{name}`", "A one-rule workflow", seconds, theirs)

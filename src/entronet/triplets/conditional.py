@@ -1,0 +1,37 @@
+"""The test of whether X and Y are still linked given Z."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from entronet.arrays import Integers, Mask
+from entronet.discretize import END_BINS, Binned
+from entronet.estimators import load_estimator
+from entronet.kernels.bitsets import bit_sets, count_triplets
+from entronet.kernels.predictability import predictability
+from entronet.null import TripletNull
+
+BATCH = 4096
+"""Triplets counted in one call, whose tables stay in the CPU's cache."""
+
+
+def conditional_test(
+    binned: Binned, null: TripletNull, estimator: str
+) -> Callable[[Integers, Integers, Integers], Mask]:
+    """A function of the genes X, Y and Z of any number of triplets."""
+    information = load_estimator(estimator)
+    ends = bit_sets(binned.end_codes, END_BINS)
+    given = bit_sets(binned.witness_codes, binned.witness_bins)
+
+    def dependent(xs: Integers, ys: Integers, zs: Integers) -> Mask:
+        result = np.empty(len(zs), bool)
+        for first in range(0, len(zs), BATCH):
+            some = slice(first, first + BATCH)
+            tables, count = count_triplets(ends, given, xs[some], ys[some], zs[some]), len(zs[some])
+            predictable, samples = predictability(tables)
+            places = predictable.reshape(2, -1)[:, :count] * (null.critical.shape[1] - 1)
+            critical = null.critical[null.classes[zs[some]], *np.rint(places).astype(np.intp)]
+            result[some] = (samples * information(tables)).ravel()[:count] > critical
+        return result
+
+    return dependent
