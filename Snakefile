@@ -8,7 +8,7 @@ if "datasets" not in config and Wiring.has_to_plan():
 
 wiring = Wiring(config)
 cached, script = wiring.cached, wiring.script
-THREADS = workflow.resource_settings.max_threads or workflow.cores
+THREADS = wiring.threads(workflow.resource_settings.max_threads or workflow.cores)
 COMMAND = "exec {params.command:q} 2> {log:q}"
 
 

@@ -12,6 +12,7 @@ from timing import Row, expression, measured
 
 GENES, SAMPLES, REGULATORS = 20_000, 500, 1_600
 ENTRONET = sys.executable, "-m", "entronet"
+ARACNE3 = "-e data.tsv -o a3 -x 1 --subsample 1 --threads 2"
 ARACNE_ALONE = "--set=network.criteria=aracne", "--set=ranking.enabled=false"
 
 
@@ -42,7 +43,10 @@ def genome_rows(aracne3: Sequence[str], loop_seconds: float, folder: Path) -> It
         loop = "Plain loop, all pairs, one core"
         yield Row(f"Default run, {kind}", loop, seconds, all_pairs, f"{memory:.1f} GiB")
         if aracne3:
-            theirs = [*aracne3, *"-e data.tsv -o a3 -x 1 --subsample 1 --threads 2".split()]
+            theirs = [
+                *aracne3,
+                *["-e", "data.tsv", "-o", "a3", "-x", "1", "--subsample", "1", "--threads", "2"],
+            ]
             (folder / "two.txt").write_text("\n".join(frame.index[:2]) + "\n")
             measured([*theirs, "-r", "two.txt"], folder)  # makes the null model that it caches
             peer = measured([*theirs, "-r", "regulators.txt"], folder)

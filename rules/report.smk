@@ -10,7 +10,6 @@ rule report:
         threshold=cached(rules.threshold.output.threshold),
         networks=cached(rules.network.output.network),
         ranking=cached(rules.ranking.output.ranking),
-        modules=cached(rules.exports.output.modules),
         scores=cached(rules.evaluate.output.scores),
     output:
         summary="cache/report/{key}/summary.json",

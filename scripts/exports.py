@@ -1,18 +1,15 @@
-"""Find the modules, and write the files that other tools open."""
+"""Write the files that other tools open."""
 
 from entronet.export.bundle import write_exports
 from entronet.files import atomic_folder
-from entronet.modules import find_modules
 from entronet.networks import Network
 from entronet.ranking import Ranking
 from entronet.workflow.job import job
-from entronet.workflow.store import load, load_field, save
+from entronet.workflow.store import load, load_field
 
 with job() as this:
     networks = {path.stem: load(path, Network) for path in this.each_input("networks")[::-1]}
     ranking = load(this.input("ranking"), Ranking) if this.each_input("ranking") else None
     regulators = len(load_field(this.input("dataset"), "regulators") or [])
-    modules = find_modules(next(iter(networks.values())), **this.settings)
-    save(this.output("modules"), modules)
     with atomic_folder(this.output("files")) as folder:
-        write_exports(networks, ranking, modules, regulators, folder)
+        write_exports(networks, ranking, regulators, this.settings["seed"], folder)

@@ -4,7 +4,7 @@ import json
 
 from entronet.dataset import Dataset
 from entronet.files import atomic_folder, write_text
-from entronet.modules import Modules
+from entronet.modules import find_modules
 from entronet.networks import Network
 from entronet.ranking import Ranking
 from entronet.report.components import components
@@ -18,15 +18,16 @@ from entronet.workflow.store import load, load_field
 
 with job() as this:
     dataset = load(this.input("dataset"), Dataset)
+    networks = {path.stem: load(path, Network) for path in this.each_input("networks")[::-1]}
     run = Run(
         load(this.input("read"), Dataset),
         dataset,
         components(dataset),
         {name: load_field(this.input("binned"), name) for name in ("bins", "witness_bins")},
         load(this.input("threshold"), Threshold),
-        {path.stem: load(path, Network) for path in this.each_input("networks")[::-1]},
+        networks,
         load(this.input("ranking"), Ranking) if this.each_input("ranking") else None,
-        load(this.input("modules"), Modules),
+        find_modules(next(iter(networks.values())), this.settings["settings"]["seed"]),
         json.loads(this.input("scores").read_text()) if this.each_input("scores") else {},
     )
     figures, used = draw(run), usage(this.each_input("stages"))

@@ -120,4 +120,4 @@ def test_two_stars_joined_weakly_are_two_modules():
     source, target = np.array([0] * 7 + [8] * 5 + [0]), np.r_[1:8, 9:14, 8]
     mi = np.r_[np.ones(12), 0.1]
     network = Network(source, target, mi, mi, mi, None, list("abcdefghijklmno"))
-    assert find_modules(network, 0).number.tolist() == [1] * 8 + [2] * 6 + [0]
+    assert find_modules(network, 0).tolist() == [1] * 8 + [2] * 6 + [0]

@@ -176,7 +176,7 @@ def test_every_module_is_in_a_cache_key_or_cannot_change_a_result():
     keyed = {package / part for parts in plan.CODE.values() for part in parts.split()}
     modules = {path for path in package.rglob("*.py") if not {path, path.parent} & keyed}
     around = ("simulate", "fetch", "cli", "workflow")
-    front = {"__init__", "__main__", "api", "config", "inspection", "reading"}
+    front = {"__init__", "__main__", "api", "config", "inspection", "reading", "settings"}
     assert {path.stem for path in modules if path.parent.name not in around} == front
 
 

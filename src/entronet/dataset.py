@@ -64,7 +64,9 @@ class Dataset:
         regulators = len(self.regulators or []) or None
         wanted = len(self.wanted_genes or named) + (regulators or 0)
         sizes = len(self.features), min(len(named), wanted), regulators
-        return Outline(*sizes, self.samples, self.characteristics, self.wanted_samples)
+        some = np.sort(self.values[:: len(self.values) // 500 + 1], axis=1)
+        is_uneven = bool(np.mean(~(np.diff(some) > 0)) > 0.1)
+        return Outline(*sizes, is_uneven, self.samples, self.characteristics, self.wanted_samples)
 
     def sources_first(self) -> tuple[Integers, int]:
         """The rows with the regulators first, and how many they are. Without a list, all are."""

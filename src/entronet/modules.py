@@ -1,7 +1,5 @@
 """Groups of genes that are linked more among themselves than to others."""
 
-from dataclasses import dataclass
-
 import networkx as nx
 import numpy as np
 
@@ -13,19 +11,27 @@ EDGES_A_GENE = 2
 SMALLEST = 5
 
 
-@dataclass(frozen=True)
-class Modules:
-    number: Integers  # of each gene's module, from 1 for the largest; 0 for none
+def find_modules(network: Network, seed: int) -> Integers:
+    """Each gene's module, from 1 for the largest, or 0 for none.
 
-
-def find_modules(network: Network, seed: int) -> Modules:
-    """By the Louvain method (Blondel et al. 2008), with edges weighted by information."""
-    kept = np.flatnonzero(place_at_gene(network) < EDGES_A_GENE)
+    Each gene joins its strongest partner, and the Louvain method (Blondel et al. 2008) merges those
+    groups, with edges weighted by information. Starting from single genes takes ten times as long.
+    """
+    places, genes = place_at_gene(network), len(network.genes)
+    kept = np.flatnonzero(places < EDGES_A_GENE)
+    ends = np.c_[network.source[kept], network.target[kept]]
+    group = np.arange(genes)
+    for at, members in enumerate(
+        nx.connected_components(nx.Graph(ends[places[kept] == 0].tolist()))
+    ):
+        group[list(members)] = genes + at
+    links, which = np.unique(np.sort(group[ends]), axis=0, return_inverse=True)
     graph = nx.Graph()
-    ends = (column[kept].tolist() for column in (network.source, network.target, network.mi))
-    graph.add_weighted_edges_from(zip(*ends, strict=True))
-    found = nx.community.louvain_communities(graph, threshold=1e-3, seed=seed) if len(kept) else []
-    number = np.zeros(len(network.genes), np.int32)
-    for at, genes in enumerate(sorted(found, key=lambda genes: (-len(genes), min(genes))), 1):
-        number[list(genes)] = at * (len(genes) >= SMALLEST)
-    return Modules(number)
+    weights = np.bincount(which.ravel(), network.mi[kept]).tolist()
+    graph.add_weighted_edges_from(zip(*links.T.tolist(), weights, strict=True))
+    merged = np.arange(2 * genes)
+    for groups in nx.community.louvain_communities(graph, seed=seed) if len(kept) else []:
+        merged[list(groups)] = min(groups)
+    sizes = np.bincount(merged[group])
+    number = np.argsort(np.argsort(-sizes, kind="stable")) + 1
+    return np.asarray((number * (sizes >= SMALLEST))[merged[group]], np.int32)

@@ -10,6 +10,7 @@ class Outline:
     rows: int
     genes: int
     regulators: int | None
+    is_uneven: bool  # ties or missing values, for which genes need several nulls
     samples: list[str]
     characteristics: dict[str, list[str]]
     wanted_samples: list[str] | None

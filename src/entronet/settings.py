@@ -18,9 +18,7 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 
 from entronet.estimators import ESTIMATORS
-
-CRITERIA = {"relevance": "Relevance", "zero_one": "0-1", "aracne": "ARACNE"}
-"""Each criterion's name for people. Each network holds the next."""
+from entronet.labels import CRITERIA
 
 
 def _word(value: Any) -> Any:

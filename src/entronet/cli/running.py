@@ -55,9 +55,14 @@ def run(
     ] = False,
 ) -> None:
     """Infer networks and write a report. Options after -- go to Snakemake."""
-    from entronet.workflow.cache import estimate, work_left
     from entronet.workflow.driver import sole_driver, use_writable_caches
-    from entronet.workflow.launch import launch
+    from entronet.workflow.launch import launch, standing_by
+
+    options = context.obj or []
+    use_writable_caches(out)
+    snakemake = context.with_resource(standing_by(options))
+
+    from entronet.workflow.cache import estimate, work_left
     from entronet.workflow.plan import make_plan
 
     settings = settings_from(
@@ -79,9 +84,7 @@ def run(
     )
     if not settings.datasets:
         raise InputError("There is no dataset. Name a file, or list 'datasets' in the config.")
-    options = context.obj or []
     is_dry = dry_run or bool({"-n", "--dry-run", "--dryrun"} & set(options))
-    use_writable_caches(out)
     with nullcontext() if is_dry else sole_driver(out):
         plan = make_plan(settings, out)  # downloads with a progress bar, and meets most faults
     for note in plan.notes:
@@ -92,7 +95,7 @@ def run(
     if not left and not options:
         print("Everything was up to date.")
     elif not dry_run:
-        launch(plan, out, cores, options, slurm=slurm)
+        launch(snakemake, plan, out, cores, options, slurm=slurm)
     if not is_dry and not work_left(plan, out):
         for result in plan.results:
             _print_result(out / "results" / result)
@@ -124,7 +127,7 @@ def inspect(
 
 
 def _print_result(folder: Path) -> None:
-    from entronet.settings import CRITERIA
+    from entronet.labels import CRITERIA
 
     result = json.loads((folder / "provenance.json").read_text())
     print(
@@ -159,11 +162,13 @@ def study(
     """Test the estimators or the criteria on simulations, and write a page of the findings."""
     from entronet.settings import Settings
     from entronet.workflow.driver import use_writable_caches
-    from entronet.workflow.launch import launch
+    from entronet.workflow.launch import launch, standing_by
     from entronet.workflow.plan import make_plan
 
     use_writable_caches(out)
     plan = make_plan(Settings(seed=seed), out)
-    launch(plan, out, cores, context.obj or [], f"study_{topic}", slurm=slurm)
-    if not context.obj:
+    options = context.obj or []
+    with standing_by(options) as snakemake:
+        launch(snakemake, plan, out, cores, options, f"study_{topic}", slurm=slurm)
+    if not options:
         print(f"Report: {out / 'results' / 'studies' / topic / 'report.html'}")

@@ -6,9 +6,9 @@ from pathlib import Path
 from entronet.errors import InputError
 from entronet.evaluation import Score
 from entronet.evaluation.named import score_list
+from entronet.labels import CRITERIA
 from entronet.readers.edges import read_edges, read_genes
 from entronet.readers.lists import read_names
-from entronet.settings import CRITERIA
 
 
 def score_files(

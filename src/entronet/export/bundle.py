@@ -11,7 +11,7 @@ from entronet.export.graphml import write_graphml
 from entronet.export.regulon import regulon
 from entronet.export.tables import write_genes, write_pairs
 from entronet.export.workbook import write_workbook
-from entronet.modules import Modules
+from entronet.modules import find_modules
 from entronet.networks import Network, degrees
 from entronet.ranking import Ranking
 
@@ -19,13 +19,13 @@ from entronet.ranking import Ranking
 def write_exports(
     networks: Mapping[str, Network],
     ranking: Ranking | None,
-    modules: Modules,
     regulators: int,
+    seed: int,
     folder: Path,
 ) -> None:
     """`networks` start with the sparsest, which gives the regulon. Without a list, 0 regulators."""
     sparsest = next(iter(networks.values()))
-    of_genes: dict[str, NDArray[Any]] = {"module": modules.number}
+    of_genes: dict[str, NDArray[Any]] = {"module": find_modules(sparsest, seed)}
     if regulators:
         of_genes |= {"regulator": np.arange(len(sparsest.genes)) < regulators}
         write_pairs(regulon(sparsest, regulators), folder / "regulon.tsv")

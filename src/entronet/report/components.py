@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from entronet.arrays import Floats
+from entronet.arrays import Floats, row_batches
 from entronet.dataset import Dataset
 
 GENES = 2000
@@ -21,7 +21,8 @@ class Components:
 
 def components(dataset: Dataset) -> Components:
     """The first two."""
-    values = dataset.values[np.argsort(-np.nanvar(dataset.values, axis=1), kind="stable")[:GENES]]
+    spread = [np.nanvar(dataset.values[rows], axis=1) for rows in row_batches(dataset.values)]
+    values = dataset.values[np.argsort(-np.concatenate(spread), kind="stable")[:GENES]]
     values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
     # Subspace iteration finds the first few at a small part of the cost of them all.
     basis = np.random.default_rng(0).standard_normal((values.shape[1], 8))

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entronet.arrays import MISSING
+from entronet.labels import NAMES
 from entronet.networks import Network, columns, degrees, place_at_gene
 from entronet.ranking import Ranking
-from entronet.report.figures import NAMES
 from entronet.report.summary import Run
 
 MOST_PAIRS = 150_000

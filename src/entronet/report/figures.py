@@ -10,15 +10,14 @@ from matplotlib.figure import Figure
 
 from entronet.arrays import Floats
 from entronet.kernels.grid import LOWER_EDGES
+from entronet.labels import NAMES
 from entronet.networks import Network, degrees
 from entronet.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 from entronet.pages.drawing import as_svg, label, log_scale
 from entronet.report.components import as_numbers
 from entronet.report.summary import Run, shared_edges
-from entronet.settings import CRITERIA
 from entronet.threshold import Threshold
 
-NAMES = CRITERIA | {"ranking": "Ranking"}
 STYLES = {
     "aracne": (BLUE, "o", "-"),
     "zero_one": (ORANGE, "s", "--"),
@@ -53,9 +52,10 @@ def _distributions(run: Run) -> Figure:
         is_linear = np.fmax.reduce(values, axis=None) > 100 and np.mean(values < 0) < 0.25
         bands = _quantiles(np.log2(np.maximum(values, 0) + 1) if is_linear else values)
         edges = np.arange(bands.shape[1] + 1) + 0.5
+        corners, steps = edges.repeat(2)[1:-1], bands.repeat(2, axis=1)
         for low, high, shade in ((0, 4, "#d6e8f4"), (1, 3, "#8cbfdf")):
-            axes.stairs(bands[high], edges, baseline=bands[low], fill=True, color=shade)
-        axes.stairs(bands[2], edges, baseline=None, color="#003a5c")
+            axes.fill_between(corners, steps[low], steps[high], color=shade, linewidth=0)
+        axes.plot(corners, steps[2], color="#003a5c", linewidth=1)
         axes.set_rasterization_zorder(1.2 if len(edges) > 1000 else None)
         axes.set(title=title, xlabel="Sample", ylabel="log2(value + 1)" if is_linear else "Value")
         axes.set_xlim(edges[0], edges[-1])

@@ -8,11 +8,11 @@ import numpy as np
 from entronet import export
 from entronet.estimators import ESTIMATORS
 from entronet.files import PACKAGE
+from entronet.labels import NAMES
 from entronet.networks import degrees
 from entronet.pages import fill
 from entronet.report import CAPTIONS
 from entronet.report.explorer import explorer_data
-from entronet.report.figures import NAMES
 from entronet.report.summary import Run, summarize
 
 SHOWN = 10
@@ -29,7 +29,7 @@ def render(
     inputs: Mapping[str, Any],
 ) -> str:
     main = next(iter(run.networks.values()))
-    degree, module, fdr = degrees(main), run.modules.number, settings["network"]["fdr"]
+    degree, module, fdr = degrees(main), run.modules, settings["network"]["fdr"]
     by_degree = np.argsort(-degree, kind="stable")
     scripts = [*(PACKAGE / "report" / "vendor").glob("*.js"), PACKAGE / "report" / "explorer.js"]
     return fill(

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from entronet.arrays import Integers
 from entronet.dataset import Dataset
-from entronet.modules import Modules
 from entronet.networks import Network, pair_keys
 from entronet.ranking import Ranking
 from entronet.report.components import Components, as_numbers
@@ -30,7 +30,7 @@ class Run:
     threshold: Threshold
     networks: Mapping[str, Network]  # the sparsest first
     ranking: Ranking | None
-    modules: Modules
+    modules: Integers  # of each gene
     evaluation: Mapping[str, Any]  # "scores" by name and "notes", if there is a gold standard
 
 
@@ -49,7 +49,7 @@ def summarize(run: Run) -> dict[str, Any]:
         "expected_false_pairs": round(run.threshold.false, 1),
         "edges": {name: len(network.mi) for name, network in run.networks.items()},
         "ranked_pairs": run.ranking and len(run.ranking.score),
-        "modules": int(run.modules.number.max()),
+        "modules": int(run.modules.max()),
         "evaluation": {n: {k: v for k, v in s.items() if k != "curve"} for n, s in scores.items()},
         "warnings": _warnings(run),
     }
@@ -59,9 +59,8 @@ def shared_edges(run: Run) -> int | None:
     """The edges of both ARACNE and 0-1, if both were made."""
     if not {"aracne", "zero_one"} <= run.networks.keys():
         return None
-    keys = (
-        pair_keys(n.source, n.target) for n in map(run.networks.__getitem__, ("aracne", "zero_one"))
-    )
+    both = run.networks["aracne"], run.networks["zero_one"]
+    keys = (pair_keys(network.source, network.target) for network in both)
     return len(np.intersect1d(next(keys), next(keys), assume_unique=True))
 
 

@@ -11,7 +11,7 @@ from entronet.arrays import LANES
 from entronet.errors import InputError, a_few
 from entronet.kernels import grid
 from entronet.kernels.spearman import spearman
-from entronet.settings import CRITERIA
+from entronet.labels import CRITERIA
 from entronet.triplets.criteria import criterion
 from entronet.triplets.evidence import Evidence
 from entronet.triplets.neighbourhood import neighbourhood

@@ -17,6 +17,7 @@ class Size:
     genes: int = 0
     sources: int = 0
     samples: int = 0
+    is_uneven: bool = False
 
     @property
     def pairs(self) -> float:
@@ -36,7 +37,7 @@ def cost(stage: str, size: Size, settings: Settings, chunks: int) -> tuple[float
     # The most that the data can make of these: every pair significant, and a sparse network.
     edges = pairs if "relevance" in settings.network.criteria else min(pairs, size.genes / 1e4)
     kept = min(ranked, max(size.genes * 50, 4 * settings.ranking.top) / 1e6)
-    null_seconds = _slowness(settings) * (1 + size.samples / 300)
+    null_seconds = _slowness(settings) * (0.2 + size.samples / 2000) * (20 if size.is_uneven else 1)
     ranking_seconds = ranked * (40 + size.samples / 2) + kept * size.samples / 4
     table = {
         "read": (read / 15, 40 * read, 8 * read),

@@ -13,7 +13,6 @@ from entronet.errors import InputError, counted
 from entronet.files import TEMPORARY, cache_home, locked, remove
 from entronet.workflow.job import NOTE
 
-DRIVER_VARIABLE = "ENTRONET_DRIVER"
 JOB_PREFIX = "entronet_"
 """Starts the name of each SLURM job, as profiles/slurm asks."""
 _held = ExitStack()

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from entronet.files import write_text
+from entronet.labels import CRITERIA
 from entronet.pages import fill
-from entronet.settings import CRITERIA
 
 
 def write_index(results: Path) -> None:

@@ -50,10 +50,20 @@ class Job:
                 raise InputError(f"{self.input(role)} changed after the run began. Run it again.")
 
 
+class _NoPandas:
+    """Arrow imports pandas wherever it can, which takes longer than many a job's work."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("This job was started without pandas.", name=name)
+
+
 @contextmanager
-def job() -> Iterator[Job]:
+def job(*, needs_pandas: bool = False) -> Iterator[Job]:
     """The script's job. Faults that the user can mend end it with a message and no traceback."""
     end_with(os.getppid())
+    if not needs_pandas:
+        sys.meta_path.insert(0, _NoPandas())
     this, began = Job(**json.loads(sys.argv[1])), time.monotonic() - time.process_time()
     try:
         yield this

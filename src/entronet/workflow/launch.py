@@ -1,23 +1,37 @@
 """Start Snakemake, and turn what it prints into a progress bar and a cause of failure."""
 
+import json
 import os
 import re
 import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from entronet.errors import InputError
 from entronet.threads import available_cpus
-from entronet.workflow.driver import DRIVER_VARIABLE
 from entronet.workflow.job import ERROR, NOTE
-from entronet.workflow.stages import PIPELINE, PLAN_VARIABLE, Plan
+from entronet.workflow.stages import PIPELINE, Plan
+
+
+@contextmanager
+def standing_by(options: Sequence[str]) -> Iterator[subprocess.Popen[str]]:
+    """A Snakemake that waits for `launch`. With options of the user's own, its output is shown."""
+    command = [sys.executable, "-P", "-m", "entronet.workflow.standby", str(os.getpid())]
+    output: Any = {} if options else {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, errors="replace", **output) as snakemake:
+        try:
+            yield snakemake
+        finally:
+            snakemake.kill()
 
 
 def launch(
+    snakemake: subprocess.Popen[str],
     plan: Plan,
     folder: Path,
     cores: int | None,
@@ -26,34 +40,25 @@ def launch(
     *,
     slurm: bool = False,
 ) -> None:
-    """Run the workflow in `folder`. With options of the user's own, Snakemake's output is shown."""
-    command = [sys.executable, "-P", "-m", "snakemake", target, "-s", str(PIPELINE / "Snakefile")]
-    command += ["--workflow-profile", str(PIPELINE / "profiles" / "default")]
+    """Run the workflow in `folder`."""
+    arguments = [target, "-s", str(PIPELINE / "Snakefile")]
+    arguments += ["--workflow-profile", str(PIPELINE / "profiles" / "default")]
     if slurm:
         if not shutil.which("sbatch"):
             raise InputError("--slurm needs sbatch. Run the command on the cluster's login node.")
-        command += ["--profile", str(PIPELINE / "profiles" / "slurm")]
-        command += ["--max-threads", str(cores or 1)]
+        arguments += ["--profile", str(PIPELINE / "profiles" / "slurm")]
+        arguments += ["--max-threads", str(cores or 1)]
     else:
-        command += ["--cores", str(cores or available_cpus())]
-    handed = {PLAN_VARIABLE: str(plan.save(folder)), DRIVER_VARIABLE: str(os.getpid())}
-    pipe = None if options else subprocess.PIPE
-    with subprocess.Popen(
-        [*command, *options],
-        cwd=folder,
-        env=os.environ | handed,
-        stdout=pipe,
-        stderr=pipe and subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    ) as snakemake:
-        try:
-            output = _follow(snakemake.stdout) if snakemake.stdout else ""
-            snakemake.wait()
-        except KeyboardInterrupt:
-            snakemake.send_signal(signal.SIGINT)
-            snakemake.communicate()  # it cancels its jobs first
-            raise InputError("Interrupted. The same command resumes the run.") from None
+        arguments += ["--cores", str(cores or available_cpus())]
+    order = [str(folder), str(plan.save(folder)), *arguments, *options]
+    try:
+        print(json.dumps(order), file=snakemake.stdin, flush=True)
+        output = _follow(snakemake.stdout) if snakemake.stdout else ""
+        snakemake.wait()
+    except KeyboardInterrupt:
+        snakemake.send_signal(signal.SIGINT)
+        snakemake.communicate()  # it cancels its jobs first
+        raise InputError("Interrupted. The same command resumes the run.") from None
     if snakemake.returncode and options:
         sys.exit(snakemake.returncode)
     if snakemake.returncode:

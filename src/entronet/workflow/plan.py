@@ -40,7 +40,7 @@ CODE = {
     "ranking": "networks.py export",
     "evaluate": "",
     "exports": "export modules.py",
-    "report": "report report/vendor pages settings.py",
+    "report": "report report/vendor pages labels.py modules.py",
     "experiment": f"study/estimators study/networks information simulate evaluation "
     f"{_NETWORKS} {_SHARED}",
     "study_page": "pages",
@@ -109,25 +109,26 @@ def _dataset(plan: Plan, settings: Settings, folder: Path, name: str, source: So
         result = f"{name}-{group}" if group else name
         if result.casefold() in map(str.casefold, plan.results):
             raise InputError(f"Two results would be called {result}. Rename a dataset.")
-        size = Size(found.rows, genes, min(found.regulators or genes, genes), samples)
+        size = Size(
+            found.rows, genes, min(found.regulators or genes, genes), samples, found.is_uneven
+        )
         add = _Adder(plan, settings, size)
         prepared = add("prepare", read, group=group, **choices)
         known = [add("gold", prepared, files=gold, sha256={r: inputs[r]["sha256"]}) for r in gold]
         analysis = settings.model_dump(mode="json", exclude={"datasets", "chunks", "geo", "slurm"})
-        report = add(
-            "report",
-            *_analysis(add, prepared, known),
-            name=result,
-            settings=analysis,
-            inputs=inputs,
+        lists = _analysis(add, prepared)
+        scores = [add("evaluate", each, *lists) for each in known]
+        shown = (
+            add("expression", prepared),
+            add("exports", *lists, seed=settings.seed),
+            add("report", *lists, *scores, name=result, settings=analysis, inputs=inputs),
         )
         complete = {"datasets": {name: remake}} | analysis
-        last = add("publish", add("expression", prepared), report, settings=complete, inputs=inputs)
-        plan.results[result] = last.key
+        plan.results[result] = add("publish", *shown, settings=complete, inputs=inputs).key
 
 
-def _analysis(add: _Adder, prepared: Stage, known: list[Stage]) -> list[Stage]:
-    """The stages from the bins to the exports. Returns those that nothing else reads."""
+def _analysis(add: _Adder, prepared: Stage) -> list[Stage]:
+    """Add the stages from the bins on, and return those of the networks and the ranking."""
     settings = add.settings
     binning, criteria = settings.discretize.model_dump(), settings.for_criteria()
     estimator, seed = settings.entropy.estimator, settings.seed
@@ -150,8 +151,7 @@ def _analysis(add: _Adder, prepared: Stage, known: list[Stage]) -> list[Stage]:
     if settings.ranking.enabled:
         best = add("candidates", add("embedding", prepared), top=settings.ranking.top)
         found.append(add("ranking", best, top=settings.ranking.top))
-    scored = [add("evaluate", gold, *found) for gold in known]
-    return [add("exports", *found, seed=seed), *scored]
+    return found
 
 
 @cache

@@ -11,11 +11,12 @@ from typing import Any
 from snakemake.io import ancient
 
 from entronet.errors import InputError
-from entronet.workflow.driver import DRIVER_VARIABLE, take_over, use_writable_caches
-from entronet.workflow.job import ERROR, Job, end_with
+from entronet.workflow.driver import take_over, use_writable_caches
+from entronet.workflow.job import ERROR, Job
 from entronet.workflow.stages import PLAN_VARIABLE, Stage, is_whole, load_plan, stamp
 
 SENT_OUT = ("pairs", "triplets", "candidates", "subsample", "experiment")
+SHORT_SECONDS = 2
 SMALL_SECONDS, SMALL_MB = 60, 2000
 """What a job may take on the submitting host."""
 
@@ -24,8 +25,6 @@ class Wiring:
     """Turns a plan into paths and commands. Paths are `cache/STAGE/{key}/FILE`."""
 
     def __init__(self, config: dict[str, Any]) -> None:
-        if driver := os.environ.pop(DRIVER_VARIABLE, None):
-            end_with(int(driver))
         with _plain_errors():
             if self.has_to_plan():
                 from entronet.config import load_settings
@@ -88,6 +87,10 @@ class Wiring:
             return job.command(name)
 
         return command
+
+    def threads(self, most: int) -> Callable[[Any], int]:
+        """A short job is mostly start-up, so it leaves the other cores to other jobs."""
+        return lambda wildcards: most if self._stage(wildcards).seconds > SHORT_SECONDS else 1
 
     @property
     def resources(self) -> dict[str, Any]:
