@@ -22,6 +22,8 @@ def conditional_test(
     information = load_estimator(estimator)
     ends = bit_sets(binned.end_codes, END_BINS)
     given = bit_sets(binned.witness_codes, binned.witness_bins)
+    side = null.critical.shape[1]
+    offsets = null.classes.astype(np.int32) * side**2
 
     def dependent(xs: Integers, ys: Integers, zs: Integers) -> Mask:
         result = np.empty(len(zs), bool)
@@ -29,9 +31,10 @@ def conditional_test(
             some = slice(first, first + BATCH)
             tables, count = count_triplets(ends, given, xs[some], ys[some], zs[some]), len(zs[some])
             predictable, samples = predictability(tables)
-            places = predictable.reshape(2, -1)[:, :count] * (null.critical.shape[1] - 1)
-            critical = null.critical[null.classes[zs[some]], *np.rint(places).astype(np.intp)]
-            result[some] = (samples * information(tables)).ravel()[:count] > critical
+            x, y = np.rint(predictable.reshape(2, -1)[:, :count] * (side - 1))
+            places = (x * side + y).astype(np.int32) + offsets.take(zs[some])
+            statistics = (samples * information(tables)).ravel()[:count]
+            result[some] = statistics > null.critical.take(places)
         return result
 
     return dependent
