@@ -1,11 +1,19 @@
-"""The share of independent pairs below a p-value, over that p-value. 1 is exact.
+"""How often independent genes are taken for linked.
 
-python benchmarks/calibration.py
+    python benchmarks/calibration.py [MATRIX]
+
+MATRIX, if given, is also tried with each gene's values shuffled.
 """
 
-import numpy as np
+import sys
+from collections.abc import Iterable
 
+import numpy as np
+import pandas as pd
+
+import entronet
 from entronet import pairs
+from entronet.arrays import Floats
 from entronet.dataset import Dataset
 from entronet.discretize import discretize
 from entronet.null.pairs import pair_null
@@ -19,21 +27,42 @@ CASES = {
 }
 
 
+def independent(case: str, genes: int, samples: int, rng: np.random.Generator) -> Floats:
+    (most, replacement), values = CASES[case], rng.lognormal(size=(genes, samples))
+    values[rng.random(values.shape) < rng.uniform(0, most, (genes, 1))] = replacement
+    return values
+
+
+def without_edges(matrices: Iterable[Floats]) -> str:
+    """Under the default preparation and false discovery rate."""
+    runs = (
+        entronet.infer(pd.DataFrame(values), criteria="relevance", enabled=False, seed=seed)
+        for seed, values in enumerate(matrices)
+    )
+    empty = [run.networks["relevance"].empty for run in runs]
+    return f"{sum(empty)} of {len(empty)}"
+
+
 def main() -> None:
-    print("| Genes | Samples | " + " | ".join(f"p = {level:g}" for level in LEVELS) + " |")
-    print("| --- " * (2 + len(LEVELS)) + "|")
+    columns = ["Genes", "Samples", *(f"p = {level:g}" for level in LEVELS), "Runs with no edge"]
+    print(f"| {' | '.join(columns)} |\n" + "| --- " * len(columns) + "|")
     rng, threads = np.random.default_rng(0), available_cpus()
-    for name, (most, replacement) in CASES.items():
+    for name in CASES:
         for samples in (24, 75, 500):
-            values = rng.lognormal(size=(GENES, samples))
-            values[rng.random(values.shape) < rng.uniform(0, most, (GENES, 1))] = replacement
+            values = independent(name, GENES, samples, rng)
             dataset = Dataset(values, list(map(str, range(GENES))), [])
             binned = discretize(dataset, "equal_frequency", None)
             tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
             list(pairs.tallied_blocks(binned, "shrink", tiles, histogram, threads))
             p, counts = pair_null(binned, "shrink", 0, threads).p_values, histogram.counts
             ratios = [counts[p <= level].sum() / counts.sum() / level for level in LEVELS]
-            print(f"| {name} | {samples} | " + " | ".join(f"{r:.2f}" for r in ratios) + " |")
+            empty = without_edges(independent(name, 2000, samples, rng) for _ in range(20))
+            shares = " | ".join(f"{ratio:.2f}" for ratio in ratios)
+            print(f"| {name} | {samples} | {shares} | {empty} |", flush=True)
+    for path in sys.argv[1:]:
+        values = entronet.read(path).values
+        empty = without_edges(rng.permuted(values, axis=1) for _ in range(20))
+        print(f"| {path}, shuffled | {values.shape[1]} |{' |' * len(LEVELS)} {empty} |")
 
 
 if __name__ == "__main__":

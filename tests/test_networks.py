@@ -129,6 +129,7 @@ def test_the_example_recovers_its_known_network():
         ({"frame": pd.DataFrame(np.eye(7))}, "7 samples"),
         ({"frame": pd.DataFrame(np.ones((5, 9)))}, "Dropped 5 constant rows"),
         ({"frame": pd.DataFrame()}, "0 by 0"),
+        ({"frame": pd.DataFrame(np.ones((200_001, 1)) * range(8)), **AS_GIVEN}, "limit is 20,000,"),
     ],
 )
 def test_infer_names_what_is_wrong(change, message):

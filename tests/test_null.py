@@ -74,3 +74,10 @@ def test_q_values_are_benjamini_and_hochbergs():
     np.testing.assert_allclose(np.repeat(found.q_values, counts.ravel()), expected, rtol=5e-3)
     assert found.significant == np.sum(expected <= 0.05) > 0
     assert found.significant == counts[found.cutoff[..., None] <= grid.LOWER_EDGES].sum()
+
+
+@pytest.mark.parametrize(("kind", "samples"), [("plain", 500), ("zeros", 24), ("missing", 24)])
+def test_independent_genes_seldom_give_an_edge(kind, samples):
+    frames = (pd.DataFrame(independent_genes(kind, 300, samples, seed)) for seed in range(10))
+    runs = (entronet.infer(frame, criteria="relevance", enabled=False) for frame in frames)
+    assert sum(run.networks["relevance"].empty for run in runs) >= 9

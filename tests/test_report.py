@@ -109,6 +109,7 @@ def test_components_are_those_of_a_full_decomposition():
     values = rng.normal(size=(300, 40)) + rng.normal(size=(300, 1)) * batch * 2
     values += rng.normal(size=(300, 1)) * rng.normal(size=40) / 2
     labels = {"noise": list("aabb" * 10), "batch": list(map(str, batch))}
+    labels["rare"] = labels["batch"][:10] + [""] * 30
     found = components(Dataset(values, [], [], characteristics=labels))
     _, singular, turn = np.linalg.svd(values - values.mean(axis=1, keepdims=True))
     np.testing.assert_allclose(abs(found.scores), abs(singular[:2, None] * turn[:2]), atol=1e-6)

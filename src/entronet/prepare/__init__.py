@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from entronet.dataset import Dataset
 from entronet.prepare.covariates import regress
-from entronet.prepare.filters import drop_empty_samples, drop_total, drop_uninformative
+from entronet.prepare.filters import check_pairs, drop_empty_samples, drop_total, drop_uninformative
 from entronet.prepare.genes import collapse_to_genes, keep_genes, match_regulators
 from entronet.prepare.normalize import normalize
 from entronet.prepare.samples import flag_outliers, groups, select_samples
@@ -27,4 +27,6 @@ def prepare(
     dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method)
     dataset = drop_uninformative(collapse_to_genes(dataset))
     dataset = match_regulators(flag_outliers(regress(dataset, covariates)))
-    return drop_uninformative(keep_genes(dataset, most_variable))
+    dataset = drop_uninformative(keep_genes(dataset, most_variable))
+    check_pairs(dataset)
+    return dataset

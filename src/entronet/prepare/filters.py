@@ -6,6 +6,9 @@ from entronet.arrays import MAX_SAMPLES
 from entronet.dataset import Dataset
 from entronet.errors import MIN_SAMPLES, InputError, a_few, counted
 
+MOST_PAIRS = 2 * 10**10
+"""Those of 200,000 genes, which take 80 GB of disk."""
+
 
 def drop_total(dataset: Dataset) -> Dataset:
     """Drop the line that a spreadsheet adds below a table, which would be linked to every gene."""
@@ -28,6 +31,16 @@ def drop_empty_samples(dataset: Dataset) -> Dataset:
             f"A network needs {MIN_SAMPLES} to {MAX_SAMPLES:,}."
         )
     return dataset
+
+
+def check_pairs(dataset: Dataset) -> None:
+    genes = len(dataset.features)
+    sources = len(dataset.regulators or dataset.features)
+    if (pairs := sources * (2 * genes - sources - 1) // 2) > MOST_PAIRS:
+        raise InputError(
+            f"{genes:,} genes make {pairs:,} pairs, and the limit is {MOST_PAIRS:,}. Give "
+            "--regulators or --annotation, or set filter.most_variable."
+        )
 
 
 def drop_uninformative(dataset: Dataset) -> Dataset:

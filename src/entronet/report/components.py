@@ -45,6 +45,9 @@ def as_numbers(labels: list[str]) -> Floats | None:
 
 
 def _explained(scores: Floats, labels: list[str]) -> Floats | None:
+    """None unless most samples have the characteristic, and it is a number or forms groups."""
+    if 2 * labels.count("") > len(labels):
+        return None
     if (numbers := as_numbers(labels)) is not None:
         known = np.isfinite(numbers)
         design = np.c_[np.ones(known.sum()), numbers[known] - numbers[known].mean()]

@@ -1,6 +1,6 @@
 // Names from the data are only ever set as text, never as markup.
 (() => {
-  const DRAWN = 40, ROWS = 500, MISSING = 255;
+  const DRAWN = 24, ROWS = 500, MISSING = 255;
   const TITLES = { gene: "Gene", mi: "MI", q: "q", score: "Score", spearman: "Spearman", support: "Support" };
   const $ = (id) => document.getElementById(id);
   const data = JSON.parse($("explorer-data").textContent);
@@ -67,7 +67,7 @@
     const { source, target, spearman } = list.columns;
     const near = new Set([gene, ...rows.slice(0, DRAWN).map((row) => row.other)]);
     const elements = [...near].map((each, at) => {
-      const angle = (2 * Math.PI * at) / (near.size - 1 || 1), radius = at && (near.size > 16 && at % 2 ? 135 : 200);
+      const angle = (2 * Math.PI * at) / (near.size - 1 || 1), radius = at && (near.size > 16 && at % 2 ? 145 : 200);
       return {
         data: { id: `g${each}`, gene: each, name: data.genes[each], centre: !at, regulator: each < data.regulators },
         position: { x: 1.15 * radius * Math.cos(angle), y: 0.85 * radius * Math.sin(angle) },

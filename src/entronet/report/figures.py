@@ -148,8 +148,8 @@ def _degrees(networks: Mapping[str, Network]) -> Figure:
     for name, network in networks.items():
         degree = degrees(network)
         values, genes = np.unique(degree[degree > 0], return_counts=True)
-        points = np.array([values, genes[::-1].cumsum()[::-1]])[:, ::-1]
-        shown = np.unique(np.geomspace(1, len(values), 150).round().astype(int)) - 1
+        points = np.array([values, genes[::-1].cumsum()[::-1]])
+        shown = np.unique(np.log(points).round(1), axis=1, return_index=True)[1]
         colour, marker, _ = STYLES[name]
         hollow = (
             {"markerfacecolor": "none", "markersize": 5} if name != "aracne" else {"markersize": 3}

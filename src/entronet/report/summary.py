@@ -85,15 +85,20 @@ def _warnings(run: Run) -> list[str]:
 
 def _main_source(run: Run) -> list[str]:
     """The characteristic that explains most of the first component, if one does."""
-    explained = run.components.explained
+    explained, share = run.components.explained, run.components.shares[0]
     name = max(explained, key=lambda name: explained[name][0], default=None)
     if name is None or explained[name][0] < 0.5:
-        return []
+        dense = 2 * run.threshold.significant > run.threshold.observed[0]
+        return [
+            f"Most pairs are significant, and the first principal component holds {share:.0%} of "
+            "the variance. No known characteristic explains it. If the samples mix cell types or "
+            "batches, describe them with --sheet, and the report will name the cause."
+        ] * bool(dense and share > 0.2)
     split = f" or make one network a group with --split-by {shlex.quote(name)}"
     is_number = as_numbers(run.dataset.characteristics[name]) is not None
     return [
         f"{name!r} explains {explained[name][0]:.0%} of the first principal component, which holds "
-        f"{run.components.shares[0]:.0%} of the variance. Genes that follow it are linked for that "
+        f"{share:.0%} of the variance. Genes that follow it are linked for that "
         f"reason alone. Unless you want that, remove it with --covariates {shlex.quote(name)}"
         f"{'' if is_number else split}."
     ]

@@ -42,7 +42,7 @@ def estimate(left: list[tuple[Stage, int]]) -> list[str]:
         seconds, disk = sum(job.seconds for job in jobs), sum(job.disk_mb for job in jobs)
         memory = _size(max(job.memory_mb for job in jobs))
         lines.append(f"{name:<14}{len(jobs):>6,}{_time(seconds):>12}{memory:>15}{_size(disk):>11}")
-    return [*lines, "Rough estimates, from the matrix before filtering."]
+    return [*lines, "Rough estimates, for dense data and before filtering."]
 
 
 def clean(folder: Path, *, dry_run: bool) -> Iterable[str]:

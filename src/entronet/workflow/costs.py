@@ -24,21 +24,28 @@ class Size:
         return self.sources * (self.genes - (self.sources + 1) / 2)
 
 
-def chunk_count(size: Size, settings: Settings) -> int:
-    seconds = size.pairs * _pair_nanoseconds(size, settings) / 1e9
+def chunk_count(stage: str, size: Size, settings: Settings) -> int:
+    seconds = cost(stage, size, settings, 1)[0]
     return settings.chunks or min(max(1, math.ceil(seconds / CHUNK_SECONDS)), MOST_CHUNKS)
 
 
 def cost(stage: str, size: Size, settings: Settings, chunks: int) -> tuple[float, float, float]:
-    """Seconds on one core, megabytes of memory, and megabytes written."""
+    """Seconds on one core, megabytes of memory, and megabytes written.
+
+    The triplets of 0-1 count as the stage zero_one.
+    """
     read, values = size.rows * size.samples / 1e6, size.genes * size.samples / 1e6
     pairs, ranked = size.pairs / 1e6, size.genes * size.sources / 1e6
     pair_seconds = pairs * _pair_nanoseconds(size, settings) / 1e3
     # The most that the data can make of these: every pair significant, and a sparse network.
     edges = pairs if "relevance" in settings.network.criteria else min(pairs, size.genes / 1e4)
     kept = min(ranked, max(size.genes * 50, 4 * settings.ranking.top) / 1e6)
-    null_seconds = _slowness(settings) * (0.2 + size.samples / 2000) * (20 if size.is_uneven else 1)
+    null_seconds = _slowness(settings) * (0.2 + size.samples / 2000) * (40 if size.is_uneven else 1)
     ranking_seconds = ranked * (40 + size.samples / 2) + kept * size.samples / 4
+    # For dense data. More samples lengthen each test, and spare more edges for further tests.
+    zero_one_seconds = pairs * (0.25 + _slowness(settings) * (size.samples / 1000) ** 2)
+    # The blocks are mapped from disk, but the pages that a job has touched count against it.
+    triplet_mb = 100 + 10 * values + 4 * pairs + size.sources / 100 + 70 * edges / chunks
     table = {
         "read": (read / 15, 40 * read, 8 * read),
         "prepare": (read / 8, 56 * read, 8 * values),
@@ -47,20 +54,16 @@ def cost(stage: str, size: Size, settings: Settings, chunks: int) -> tuple[float
         "pair_null": (null_seconds, 200 + 10 * values, 1),
         "triplet_null": (null_seconds, 200 + 10 * values, 1),
         "pairs": (pair_seconds / chunks, 100 + 12 * values, 4 * pairs / chunks),
-        # The blocks are mapped from disk, but the pages that a job has touched count against it.
-        "triplets": (
-            pairs / 20 / chunks,
-            100 + 10 * values + 4 * pairs + size.sources / 100 + 70 * edges / chunks,
-            20 * edges / chunks,
-        ),
+        "triplets": (pairs / 4 / chunks, triplet_mb, 20 * edges / chunks),
+        "zero_one": (zero_one_seconds / chunks, triplet_mb, 20 * edges / chunks),
         "subsample": (
-            pair_seconds + 2 * null_seconds,
+            pair_seconds + 2 * null_seconds + zero_one_seconds / 2,
             200 + 40 * values + 4 * pairs + 70 * edges,
             1,
         ),
         "network": (edges, 100 + 80 * edges, 60 * edges),
         "embedding": (
-            values * (0.1 + size.samples / 2e4),
+            values * (0.1 + size.samples / 1e4),
             30 * values + size.samples**2 / 3e4,
             12 * values,
         ),

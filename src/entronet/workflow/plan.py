@@ -76,8 +76,9 @@ class _Adder:
     ) -> Stage:
         keys, paths = [each.key for each in reads], {k: str(v) for k, v in files.items()}
         key = text_digest(json.dumps([stage, code_of(stage), keys, own]))
-        chunks = chunk_count(self.size, self.settings) if stage in CHUNKED else 1
-        estimates = cost(stage, self.size, self.settings, chunks)
+        kind = "zero_one" if (stage, own.get("name")) == ("triplets", "zero_one") else stage
+        chunks = chunk_count(kind, self.size, self.settings) if stage in CHUNKED else 1
+        estimates = cost(kind, self.size, self.settings, chunks)
         new = Stage(stage, key, own, keys, paths, chunks, *estimates)
         return self.plan.stages.setdefault(key, new)
 
