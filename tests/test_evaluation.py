@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import entronet
 from entronet.evaluation.from_files import score_files
+from entronet.evaluation.overlap import overlap
 from entronet.readers.edges import read_edges
 
 PUBLISHED = {  # Marbach et al. 2012
@@ -70,9 +71,19 @@ def test_edges_are_read_as_people_save_them(saved, text):
     assert (edges.sources, edges.targets) == (list("AAB"), list("BCC"))
 
 
+def test_genes_that_are_named_like_a_header_are_genes(saved):
+    assert len(read_edges(saved("gene3\tgene1\ngene1\tgene2\ngene2\tgene4\n")).sources) == 3
+
+
 def test_rows_that_are_left_out_are_counted(saved):
     gold = saved("A\tB\t1\nA\tB\t1\nA\tA\t1\na\tc\t1\nB\tC\t0\n", "gold")
     notes = score_files([saved("A\tB\nA\tC\n")], gold, None, None)[1]
     assert "5 rows, left out 1 marked 0, 1 from a gene to itself, 1 listed before" in notes[-1]
     with pytest.raises(entronet.InputError, match="no gene in common"):
         score_files([saved("X\tY\n")], gold, None, None)
+
+
+def test_two_networks_are_compared_whichever_way_a_pair_is_written(saved):
+    summary, table = overlap(saved("A\tB\nA\tC\n", "one"), saved("B\tA\nD\tC\n", "other"))
+    assert summary.startswith("In both: 1 pair, 33% of those in either")
+    assert table == "source\ttarget\tin\nB\tA\tboth\nA\tC\tfirst\nD\tC\tsecond\n"

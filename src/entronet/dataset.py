@@ -65,7 +65,7 @@ class Dataset:
         wanted = len(self.wanted_genes or named) + (regulators or 0)
         sizes = len(self.features), min(len(named), wanted), regulators
         some = np.sort(self.values[:: len(self.values) // 500 + 1], axis=1)
-        is_uneven = bool(np.mean(~(np.diff(some) > 0)) > 0.1)
+        is_uneven = bool(np.sum(~(np.diff(some) > 0)) > some.size / 10)
         return Outline(*sizes, is_uneven, self.samples, self.characteristics, self.wanted_samples)
 
     def sources_first(self) -> tuple[Integers, int]:

@@ -19,6 +19,7 @@ for command in (
     running.inspect,
     results.why,
     results.evaluate,
+    results.compare,
     project.init,
     project.clean,
     project.simulate,

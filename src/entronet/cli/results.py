@@ -44,3 +44,18 @@ def evaluate(
     print(score_table(scores), end="")
     for note in notes:
         print(note, file=sys.stderr)
+
+
+def compare(
+    first: Annotated[Path, typer.Argument(help="A table of edges, such as a run's aracne.tsv.")],
+    second: Annotated[Path, typer.Argument(help="Another.")],
+    out: Annotated[Path | None, option("Write each pair, and which of the two have it.")] = None,
+) -> None:
+    """Count the pairs that two networks share."""
+    from entronet.evaluation.overlap import overlap
+    from entronet.files import write_text
+
+    summary, table = overlap(first, second)
+    if out:
+        write_text(out, table)
+    print(summary)

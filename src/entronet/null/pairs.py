@@ -71,9 +71,15 @@ def _null(
     wanderers = 3 * size
     level = min(int(np.argmax(p_values <= wanderers / steps.size)), steps.max())
     xs, ys = np.divmod(_copies(steps, level, wanderers, rng).astype(np.int32), size)
-    sets, everyone = bit_sets(np.concatenate([rows, columns]), bins), bit_sets(0 * rows[:1], 1)
-    tables = count_triplets(sets, everyone, xs, ys + size, 0 * xs)
-    _fill_tail(p_values, level, tables, samples, information, rng)
+    # Missing values get a bin of their own, so that moves also change which samples a pair shares.
+    codes = np.minimum(np.concatenate([rows, columns]), bins)
+    sets = bit_sets(codes, bins + int(codes.max() == bins))
+    tables = count_triplets(sets, bit_sets(0 * rows[:1], 1), xs, ys + size, 0 * xs)
+
+    def of_shared(tables: Tables) -> Floats:
+        return information(np.ascontiguousarray(tables[:, :, :bins, :bins]))
+
+    _fill_tail(p_values, level, tables, samples, of_shared, rng)
     return p_values, float(values.mean(dtype=np.float64))
 
 

@@ -15,6 +15,10 @@ MIN_GENES_FOR_DEPTH = 50
 def normalize_counts(dataset: Dataset) -> Dataset:
     if np.nanmin(dataset.values) < 0:
         raise InputError("The values cannot be counts, as some are negative.")
+    if (most := np.nanmax(dataset.values)) > 1e12:
+        raise InputError(
+            f"The values cannot be counts, as one is {most:.3g}. Mend it, or set normalize.method."
+        )
     if not np.array_equal(rounded := np.rint(dataset.values), dataset.values, equal_nan=True):
         dataset = dataset.after("Rounded the counts to whole numbers.", values=rounded)
     if len(dataset.features) >= MIN_GENES_FOR_DEPTH:

@@ -58,7 +58,10 @@ def _header(rows: list[list[str]]) -> tuple[int, int, int]:
     for at, row in enumerate(rows[:20]):
         sources = [place for place, cell in enumerate(row) if _SOURCE.match(cell)]
         targets = [p for p, cell in enumerate(row) if _TARGET.match(cell) and p not in sources[:1]]
-        if sources and targets:
+        if not (sources and targets):
+            continue
+        named = {row[sources[0]], row[targets[0]]}
+        if not any(named.intersection(other) for other in rows if other != row):  # as genes are
             following = rows[at + 1] if at + 1 < len(rows) else row
             shift = len(following) > len(row) and bool(following[-1])  # R's row names
             return at + 1, sources[0] + shift, targets[0] + shift

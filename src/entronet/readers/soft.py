@@ -108,7 +108,8 @@ def _curated(sections: dict[str, list[Section]], path: Path) -> Dataset:
     first, last = sections["dataset"][0], sections["dataset"][-1]
     lines, attributes = last.table(path), first.attributes
     promised = "".join(attributes.get("feature_count") or attributes.get("maximum_probes") or ["1"])
-    if "_table_end" not in last.text[-100:] and promised.isdigit() and len(lines) <= int(promised):
+    is_short = promised.isdecimal() and len(lines) <= int(promised)
+    if not lines or (is_short and "_table_end" not in last.text[-100:]):
         raise geo.incomplete(path, f"it has {max(len(lines) - 1, 0):,} of its {promised} rows")
     # The full form has the platform's columns too.
     wanted = [
