@@ -88,6 +88,17 @@ def test_regressing_out_a_real_batch_removes_its_links():
     assert not links(data, covariates=["batch", "age"])
 
 
+def test_genes_that_are_silent_or_noisy_in_some_cell_types_are_not_linked():
+    rng, kind = np.random.default_rng(2), np.arange(240) % 6
+    means = rng.lognormal(2, 2, (200, 6)) * (rng.random((200, 6)) < 0.7)
+    means = means[:, kind] * rng.lognormal(0, 0.3, (200, 240))
+    means[:2] = rng.lognormal(5, 1, 240) * (kind > 1)
+    data = dataset(np.log2(rng.poisson(means) + 1), kind=kind)
+    assert len(links(data, normalize={"method": "none"})) > 10_000
+    found = links(data, covariates="kind", normalize={"method": "none"})
+    assert found == {frozenset(("g0", "g1"))}
+
+
 @pytest.mark.parametrize("genes", [20, 1500])
 def test_normalising_links_no_genes_whose_levels_lie_far_apart(genes):
     rng = np.random.default_rng(3)

@@ -69,7 +69,7 @@ def _null(
     p_values = _reaching(np.bincount(steps, minlength=grid.STEPS))
 
     wanderers = 3 * size
-    level = min(int(np.argmax(p_values <= wanderers / steps.size)), steps.max())
+    level = min(np.count_nonzero(p_values > wanderers / steps.size), steps.max())
     xs, ys = np.divmod(_copies(steps, level, wanderers, rng).astype(np.int32), size)
     # Missing values get a bin of their own, so that moves also change which samples a pair shares.
     codes = np.minimum(np.concatenate([rows, columns]), bins)
@@ -106,7 +106,7 @@ def _fill_tail(
         reaching = _reaching(visits)
         p_values[level:] = p_values[level] * reaching[level:]
         higher = int(np.argmax(reaching <= PASSING))
-        if p_values[higher] < SMALLEST_P or not visits[higher:].any():
+        if p_values[higher] < SMALLEST_P or reaching[-1] > PASSING:
             break  # deep enough, or no table with these margins holds more information
         if steps.max() >= higher:
             level = higher
@@ -116,8 +116,13 @@ def _fill_tail(
 
 
 def _reaching(counts: Integers) -> Floats:
-    """The share at or above each step. A step that none reached is taken to be as rare as one."""
-    return np.asarray(np.maximum(counts[::-1].cumsum()[::-1], 1) / counts.sum())
+    """The share at or above each step, where a step that none reached is as rare as the highest.
+
+    It may be no rarer: margins that were not drawn, or have died out, can go higher.
+    """
+    return np.asarray(
+        np.maximum(counts[::-1].cumsum()[::-1], counts[counts > 0][-1]) / counts.sum()
+    )
 
 
 def _copies(steps: Integers, level: int, size: int, rng: np.random.Generator) -> Integers:

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from entronet.arrays import Floats
+from entronet.arrays import Floats, Integers
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
+from entronet.prepare.levels import equalise_levels
 from entronet.prepare.samples import characteristic
 from entronet.prepare.ties import tied_floor
 
@@ -21,7 +22,7 @@ def regress(dataset: Dataset, covariates: Sequence[str]) -> Dataset:
     """Least squares for each gene, which keeps its mean. Values tied at its lowest stay so."""
     if not covariates:
         return dataset
-    terms, kinds = zip(*(_terms(dataset, name) for name in covariates), strict=True)
+    terms, kinds, groupings = zip(*(_terms(dataset, name) for name in covariates), strict=True)
     design, samples = np.hstack(terms), len(dataset.samples)
     if design.shape[1] * SAMPLES_A_TERM > samples:
         raise InputError(
@@ -34,10 +35,17 @@ def regress(dataset: Dataset, covariates: Sequence[str]) -> Dataset:
         _residuals(dataset.values[first : first + step].astype(np.float64), design, rng)
         for first in range(0, len(dataset.values), step)
     ]
-    return dataset.after(f"Regressed out {' and '.join(kinds)}.", values=np.concatenate(parts))
+    action = f"Regressed out {' and '.join(kinds)}."
+    for name, levels in zip(covariates, groupings, strict=True):
+        if levels is not None and (n := sum(equalise_levels(p, levels, rng).sum() for p in parts)):
+            action += (
+                f" Equalised {counted(n, 'gene')} whose spread or zeros still followed {name}."
+            )
+    return dataset.after(action, values=np.concatenate(parts))
 
 
-def _terms(dataset: Dataset, name: str) -> tuple[Floats, str]:
+def _terms(dataset: Dataset, name: str) -> tuple[Floats, str, Integers | None]:
+    """A covariate's columns in the design, its description, and its levels unless a number."""
     values = [value.casefold() for value in characteristic(dataset, name)]
     if unknown := [
         s for s, value in zip(dataset.samples, values, strict=True) if value in ("", "na")
@@ -50,8 +58,8 @@ def _terms(dataset: Dataset, name: str) -> tuple[Floats, str]:
         numbers = np.array([value.replace(",", ".") for value in values], float)
         measured = len(levels) > MOST_NUMBERED_LEVELS or (len(levels) > 2 and (numbers % 1).any())
         if measured and np.isfinite(numbers).all():
-            return (numbers / numbers.std())[:, None], f"{name} (as a number)"
-    return np.eye(len(levels))[codes, 1:], f"{name} ({counted(len(levels), 'level')})"
+            return (numbers / numbers.std())[:, None], f"{name} (as a number)", None
+    return np.eye(len(levels))[codes, 1:], f"{name} ({counted(len(levels), 'level')})", codes
 
 
 def _residuals(values: Floats, design: Floats, rng: np.random.Generator) -> Floats:

@@ -71,7 +71,7 @@ def _warnings(run: Run) -> list[str]:
             "No pair of genes shares more information than chance explains, so the networks are "
             f"empty. Either the genes are independent, or {samples:,} samples are too few to test "
             f"{run.threshold.observed[0]:,} pairs. More samples, fewer genes or a list of "
-            "regulators would give the test more power."
+            "regulators may give the test more power."
         )
     if samples < FEW_SAMPLES:
         warnings.append(f"With {samples} samples only the very strongest links can be found.")
