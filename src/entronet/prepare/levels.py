@@ -1,4 +1,4 @@
-"""What regression leaves of a covariate: a gene that is silent, or noisier, in some of its levels."""
+"""What regression leaves of a covariate: genes that are silent or noisier in some levels."""
 
 import numpy as np
 
