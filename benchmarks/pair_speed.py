@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -107,15 +108,18 @@ def _count(columns: Columns, codes: Codes) -> None:
 
 
 def triplet_rows(rscript: Path, scratch: Path) -> Iterator[Row]:
-    """A million tests. bnlearn's have 27 cells; entronet's have 81, and include the decision."""
+    """bnlearn's time is that of the PC algorithm on 150 genes, over the tests that it made."""
     frame = expression(GENES, 500)
     binned = discretize(Dataset(frame.to_numpy(), list(frame.index), []), "equal_frequency", 3)
     np.savetxt(scratch / "bins.txt", binned.codes[:: GENES // 150].T, "%d")
     (scratch / "tests.R").write_text(BNLEARN)
     seconds, tests = printed(rscript, scratch / "tests.R", scratch / "bins.txt")
-    dependent = conditional_test(binned, triplet_null(binned, "shrink", 0, 1), "shrink")
     triplets = np.random.default_rng(0).integers(0, GENES, (3, 10**6), np.int32)
-    ours = best_time(partial(dependent, *triplets))
-    yield Row(
-        "A million conditional tests, 500 samples", "bnlearn mi-sh", ours, seconds / tests * 1e6
-    )
+    alike = replace(binned, witness_bins=3, witness_codes=binned.end_codes)
+    for genes, note in ((alike, "The same 3 bins"), (binned, "With 9 bins for Z, as in a run")):
+        dependent = conditional_test(genes, triplet_null(genes, "shrink", 0, 1), "shrink")
+        ours, task = (
+            best_time(partial(dependent, *triplets)),
+            "A million conditional tests, 500 samples",
+        )
+        yield Row(task, "bnlearn's mi-sh", ours, seconds / tests * 1e6, note)

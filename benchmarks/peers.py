@@ -16,7 +16,7 @@ import pair_speed
 import typer
 from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
 from ranking_speed import ranking_rows
-from run_speed import genome_rows, start_rows
+from run_speed import genome_rows, start_rows, thread_rows
 from timing import Row
 
 from entronet.pages.drawing import as_svg
@@ -64,6 +64,7 @@ def main(
             pair_speed.triplet_rows(rscript, scratch),
             ranking_rows(python, net3) if net3 else (),
             start_rows(scratch),
+            thread_rows(),
             genome_rows(shlex.split(aracne3), loop_seconds, scratch),
         )
         for line in lines(rows):

@@ -1,14 +1,25 @@
 """Whole commands, from a file to the results."""
 
-import json
 import math
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from timing import Row, expression, measured
+from timing import Row, best_time, expression, measured
+
+from entronet import pairs
+from entronet.dataset import Dataset
+from entronet.discretize import discretize
+from entronet.labels import CRITERIA
+from entronet.ranking.candidates import candidates
+from entronet.ranking.embedding import embed
+from entronet.settings import Settings
+from entronet.triplets import select
+from entronet.triplets.criteria import criterion
+from entronet.triplets.evidence import gather
 
 GENES, SAMPLES, REGULATORS = 20_000, 500, 1_600
 ENTRONET = sys.executable, "-m", "entronet"
@@ -23,11 +34,6 @@ def fresh(folder: Path, *options: object, runs: int = 3, **variables: str) -> tu
         shutil.rmtree(folder / "out", ignore_errors=True)
         found.append(measured([*ENTRONET, "run", *options, "--out=out"], folder, **variables))
     return median(seconds for seconds, _ in found), max(memory for _, memory in found)
-
-
-def stage_seconds(folder: Path, stage: str) -> float:
-    records = folder.glob(f"out/cache/{stage}/*/used.*.json")
-    return sum(json.loads(path.read_text())["seconds"] for path in records)
 
 
 def genome_rows(aracne3: Sequence[str], loop_seconds: float, folder: Path) -> Iterator[Row]:
@@ -58,12 +64,24 @@ def genome_rows(aracne3: Sequence[str], loop_seconds: float, folder: Path) -> It
             f"Default run, no regulators, {kind}", loop, seconds, all_pairs, f"{memory:.1f} GiB"
         )
 
-    two = {stage: stage_seconds(folder, stage) for stage in ("pairs", "triplets", "candidates")}
-    fresh(folder, "data.tsv", "--cores=1", runs=1)
-    for stage, seconds in two.items():
-        yield Row(
-            f"Its {stage} jobs", "The same on one thread", seconds, stage_seconds(folder, stage)
-        )
+
+def thread_rows() -> Iterator[Row]:
+    """The work of the chunked stages, on the dense input with regulators."""
+    frame = expression(GENES, SAMPLES, dense=True)
+    genes = list(frame.index)
+    dataset = Dataset(frame.to_numpy(), genes, [], regulators=genes[:REGULATORS])
+    binned, embedding = discretize(dataset, "equal_frequency", None), embed(dataset)
+    evidence = gather(binned, "shrink", 0.05, 0, 2, conditional=True)
+    tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
+    stages: dict[str, Callable[[int], object]] = {
+        "pairs": lambda n: list(pairs.tallied_blocks(binned, "shrink", tiles, histogram, n)),
+        "ranking": partial(candidates, embedding, 100_000, 0, 1),
+    }
+    for name, own in Settings().for_criteria().items():
+        stages[CRITERIA[name]] = partial(select, evidence, criterion(name, evidence, **own), tiles)
+    for name, work in stages.items():
+        two, one = (best_time(partial(work, threads), 2) for threads in (2, 1))
+        yield Row(f"A chunk of {name} on two threads", "One thread", two, one)
 
 
 def start_rows(folder: Path) -> Iterator[Row]:

@@ -6,4 +6,5 @@ from entronet.workflow.job import job
 from entronet.workflow.store import load, save
 
 with job() as this:
-    save(this.output("dataset"), prepare(load(this.input("dataset"), Dataset), **this.settings))
+    dataset = load(this.input("dataset"), Dataset)
+    save(this.output("dataset"), prepare(dataset, threads=this.threads, **this.settings))

@@ -123,6 +123,7 @@ def infer(
         chosen.filter.most_variable,
         _names(select),
         _names(covariates),
+        threads=threads,
     )
     binning, test, criteria = (
         chosen.discretize.model_dump(),

@@ -117,7 +117,11 @@ def _cause(output: str, folder: Path) -> str:
 
 def _last_words(failure: str, logs: list[str]) -> str:
     """From SLURM if it ended the job, or else from the job."""
-    for pattern in (r"error message was '(.*?)'\.$", r"(?:slurmstepd|sbatch): error: ([^\n]*)"):
+    for pattern in (
+        r"error message was '(.*?)'\.$",
+        r"(?:slurmstepd[\w-]*|sbatch): error: ([^\n]*)",
+        r"submission failed with exception: (.*?)For further",
+    ):
         if said := re.search(pattern, "\n".join([failure, *logs]), re.M | re.S):
             return " ".join(said[1].split())
     own = "".join(logs[:1]).strip().splitlines()
