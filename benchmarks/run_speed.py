@@ -80,7 +80,7 @@ def thread_rows() -> Iterator[Row]:
     for name, own in Settings().for_criteria().items():
         stages[CRITERIA[name]] = partial(select, evidence, criterion(name, evidence, **own), tiles)
     for name, work in stages.items():
-        two, one = (best_time(partial(work, threads), 2) for threads in (2, 1))
+        two, one = (best_time(partial(work, threads), 3) for threads in (2, 1))
         yield Row(f"A chunk of {name} on two threads", "One thread", two, one)
 
 

@@ -6,7 +6,6 @@ rule prepare:
         dataset="cache/prepare/{key}/dataset.npz",
     log:
         "logs/prepare/{key}.log",
-    threads: THREADS
     resources:
         **wiring.resources,
     params:

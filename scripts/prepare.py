@@ -6,5 +6,4 @@ from entronet.workflow.job import job
 from entronet.workflow.store import load, save
 
 with job() as this:
-    dataset = load(this.input("dataset"), Dataset)
-    save(this.output("dataset"), prepare(dataset, threads=this.threads, **this.settings))
+    save(this.output("dataset"), prepare(load(this.input("dataset"), Dataset), **this.settings))

@@ -232,6 +232,12 @@ def test_changed_code_gives_new_keys_from_its_stage_on(project, monkeypatch):
     assert new == {"network", "exports", "report", "publish"}
 
 
+def test_help_waits_for_no_large_library(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    imported = set(re.findall(r"\| +(\w+)", command("--help", cwd=tmp_path).stderr))
+    assert imported & {"typer", "snakemake", "numba", "pandas"} == {"typer"}
+
+
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     (tmp_path / "file").write_text("old")
 

@@ -123,7 +123,6 @@ def infer(
         chosen.filter.most_variable,
         _names(select),
         _names(covariates),
-        threads=threads,
     )
     binning, test, criteria = (
         chosen.discretize.model_dump(),

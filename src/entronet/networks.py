@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from entronet.arrays import Floats, Integers, concatenate
-from entronet.ranking import Ranking
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,17 @@ class Network(Edges):
 
     support: Floats | None  # the share of subsamples that have the edge
     genes: list[str]
+
+
+class Pairs(Protocol):
+    """A network or a ranking."""
+
+    @property
+    def source(self) -> Integers: ...
+    @property
+    def target(self) -> Integers: ...
+    @property
+    def genes(self) -> list[str]: ...
 
 
 def pair_keys(source: Integers, target: Integers) -> Integers:
@@ -57,7 +67,7 @@ def assemble(parts: Iterable[Edges], genes: list[str], subsamples: Iterable[Inte
     return Network(**vars(edges), support=support, genes=genes)
 
 
-def degrees(network: Network | Ranking) -> Integers:
+def degrees(network: Pairs) -> Integers:
     """The number of edges at each gene."""
     ends = (network.source, network.target)
     return np.asarray(sum(np.bincount(end, minlength=len(network.genes)) for end in ends))
@@ -71,7 +81,7 @@ def places_in_groups(groups: Integers) -> Integers:
     return places
 
 
-def place_at_gene(network: Network | Ranking) -> Integers:
+def place_at_gene(network: Pairs) -> Integers:
     """Each edge's place, from 0, among those of the end where it stands higher.
 
     Of a dense network only the best two million are looked at.
@@ -80,6 +90,6 @@ def place_at_gene(network: Network | Ranking) -> Integers:
     return np.asarray(places_in_groups(ends.ravel()).reshape(-1, 2).min(axis=1))
 
 
-def columns(pairs: Any) -> dict[str, NDArray[Any]]:
+def columns(pairs: object) -> dict[str, NDArray[Any]]:
     """The columns of a network or a ranking, by name."""
     return {name: value for name, value in vars(pairs).items() if isinstance(value, np.ndarray)}

@@ -67,7 +67,7 @@ def count_pairs(rows: Bits, tiles: Bits, tables: Tables) -> None:
 
 @kernel
 def _gather(sets: Bits, genes: Integers, tile: Bits) -> None:
-    """Four genes at a time, which takes a third as long as one by one."""
+    """Four genes at a time, which spares three quarters of the loop's own work."""
     size, last = sets[0].size, len(genes) - 1
     for lane in range(0, len(genes), 4):
         a, b = genes[lane], genes[min(lane + 1, last)]

@@ -17,10 +17,9 @@ NIBBLE, BYTE = 15, 255
 def samples_by_bin(codes: Codes, bins: int) -> tuple[Integers, Integers]:
     """Each gene's samples in the order of their bins, and where each bin starts among them."""
     order = np.argsort(codes, axis=1, kind="stable")
-    starts = [
-        np.searchsorted(row[by], np.arange(bins + 1)) for row, by in zip(codes, order, strict=True)
-    ]
-    return order.astype(np.uint16), np.array(starts)
+    places = np.minimum(codes, bins) + (bins + 1) * np.arange(len(codes))[:, None]
+    sizes = np.bincount(places.ravel(), minlength=(bins + 1) * len(codes)).reshape(len(codes), -1)
+    return order.astype(np.uint16), sizes.cumsum(axis=1) - sizes
 
 
 @kernel

@@ -10,7 +10,7 @@ from entronet.kernels import bitsets, nibbles
 
 MOST_BINS_FOR_BIT_SETS = 4
 # Cells counted in one call: they should still be in the CPU's cache when they are estimated.
-BATCH_CELLS = 2**18
+BATCH_CELLS = 2**19
 
 
 class Columns:

@@ -69,7 +69,7 @@ def _null(
     p_values = _reaching(np.bincount(steps, minlength=grid.STEPS))
 
     wanderers = 3 * size
-    level = min(np.count_nonzero(p_values > wanderers / steps.size), steps.max())
+    level = int(min(np.sum(p_values > wanderers / steps.size), steps.max()))
     xs, ys = np.divmod(_copies(steps, level, wanderers, rng).astype(np.int32), size)
     # Missing values get a bin of their own, so that moves also change which samples a pair shares.
     codes = np.minimum(np.concatenate([rows, columns]), bins)

@@ -18,14 +18,13 @@ def prepare(
     covariates: Sequence[str] = (),
     split_by: str | None = None,
     group: str | None = None,
-    threads: int = 1,
 ) -> Dataset:
     """Choose samples, normalise, and choose genes. Arguments are named after their settings."""
     dataset = select_samples(drop_total(dataset), select)
     if split_by and group:
         members = groups(dataset, split_by)[group]
         dataset = dataset.of_samples(members, f"Kept the group {group} of {split_by}.")
-    dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method, threads)
+    dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method)
     dataset = drop_uninformative(collapse_to_genes(dataset))
     dataset = match_regulators(flag_outliers(regress(dataset, covariates)))
     dataset = drop_uninformative(keep_genes(dataset, most_variable))

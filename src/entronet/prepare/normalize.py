@@ -34,7 +34,7 @@ def kind_of_values(dataset: Dataset) -> tuple[str, str]:
     return "log_intensities", f"they {span}"
 
 
-def normalize(dataset: Dataset, method: str, threads: int = 1) -> Dataset:
+def normalize(dataset: Dataset, method: str) -> Dataset:
     if method == "none":
         return dataset.after("Left the values as given (normalize.method is none).")
     if method in ("auto", "quantile"):
@@ -58,8 +58,7 @@ def normalize(dataset: Dataset, method: str, threads: int = 1) -> Dataset:
         centred = keeping_floor(values, values - medians)
         return dataset.after("Centred each sample on its median.", values=centred)
     spared = 0 if method == "quantile" else max(100, rows // 50)
-    equalised = quantiles(values, spared, threads)
-    return dataset.after("Quantile-normalised the samples.", values=equalised)
+    return dataset.after("Quantile-normalised the samples.", values=quantiles(values, spared))
 
 
 def _logarithms(dataset: Dataset) -> Dataset:

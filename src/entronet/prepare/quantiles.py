@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from entronet.arrays import Floats, Integers
+from entronet.arrays import Floats
 from entronet.prepare.ties import keeping_floor, mean_ranks
-from entronet.threads import in_order
 
 
-def quantiles(values: Floats, spared: int = 0, threads: int = 1) -> Floats:
+def quantiles(values: Floats, spared: int = 0) -> Floats:
     """Give each sample the mean distribution, as limma's normalizeQuantiles does.
 
     At either end values lie so far apart that they would only swap ranks with their neighbours,
@@ -15,14 +14,12 @@ def quantiles(values: Floats, spared: int = 0, threads: int = 1) -> Floats:
     """
     by_sample = np.ascontiguousarray(values.T)
     positions = np.linspace(0, 1, len(values))
-
-    def rows_in_order(sample: Floats) -> Integers:
+    target = np.zeros(len(values))
+    ranked = []
+    for sample in by_sample:
         rows = np.flatnonzero(~np.isnan(sample))
-        return rows[np.argsort(sample[rows])].astype(np.int32)
-
-    target, ranked = np.zeros(len(values)), []
-    for sample, rows in zip(by_sample, in_order(rows_in_order, by_sample, threads), strict=True):
         if len(rows):
+            rows = rows[np.argsort(sample[rows])].astype(np.int32)
             target += np.interp(positions, np.linspace(0, 1, len(rows)), sample[rows])
         ranked.append(rows)
     target /= sum(len(rows) > 0 for rows in ranked)

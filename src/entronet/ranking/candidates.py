@@ -25,7 +25,7 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
     complete = complete_genes(embedding.ranks)
 
     def of_tile(tile: int) -> Candidates:
-        targets = np.arange(tile * LANES, min((tile + 1) * LANES, genes))
+        targets = np.arange(tile * LANES, min((tile + 1) * LANES, genes), dtype=np.int32)
         is_self = targets[:, None] == background
         similarity = abs(embedding.whitened[targets] @ embedding.whitened.T)
         similarity[np.arange(len(targets)), targets] = 0

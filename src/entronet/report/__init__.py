@@ -2,7 +2,7 @@
 
 CAPTIONS = {
     "distributions": "Each sample's values as read and as prepared: the median, the middle half "
-    "and the middle 90%. A sample that sticks out on the right may be a poor one.",
+    "and the middle 90%. A sample that sticks out once prepared may be a poor one.",
     "components": "The samples along the two directions in which they differ most. Groups that lie "
     "apart link all the genes that differ between them.",
     "evidence": "The gap between the curves is dependence that chance does not explain. Genes with "

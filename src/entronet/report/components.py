@@ -10,6 +10,7 @@ from entronet.dataset import Dataset
 GENES = 2000
 """The most variable are used."""
 MOST_LEVELS = 24
+UNKNOWN = ("", "-", "--", "na", "n/a", "unknown")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def components(dataset: Dataset) -> Components:
 def as_numbers(labels: list[str]) -> Floats | None:
     """A characteristic such as age: numbers, too varied to be the names of groups."""
     try:
-        numbers = np.array([label or "nan" for label in labels], float)
+        numbers = np.array(["nan" if each.lower() in UNKNOWN else each for each in labels], float)
     except ValueError:
         return None
     return numbers if len(np.unique(numbers[np.isfinite(numbers)])) > 8 else None

@@ -92,11 +92,11 @@ def _components(run: Run, name: str) -> Figure:
         axes.scatter(*scores[:, np.array(labels) == level], color=colour, marker=marker, **dots)
         for level, colour, marker in zip(levels, cycle(colours), cycle("os^DvP"))
     ]
-    is_long = len(levels) > 12
     figure.subplots_adjust(right=0.69)
-    shown = [label(level or "unknown", 6 if is_long else 20) for level in levels]
-    spacing = {"handletextpad": 0, "columnspacing": 0, "borderpad": 0, "ncols": 1 + is_long}
-    figure.legend(handles, shown, loc=(0.69, 0.14), frameon=False, fontsize=8, **spacing)
+    shown = [label(level or "unknown", 20) for level in levels]
+    size, gap = (6.5, 0.15) if len(levels) > 12 else (8, 0.5)
+    spacing = {"handletextpad": 0, "labelspacing": gap, "borderpad": 0}
+    figure.legend(handles, shown, loc=(0.69, 0.14), frameon=False, fontsize=size, **spacing)
     return figure
 
 
