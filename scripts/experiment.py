@@ -5,6 +5,6 @@ from importlib import import_module
 from entronet.workflow.job import job
 from entronet.workflow.store import save
 
-with job() as this:
+with job(needs_pandas=True) as this:
     study = import_module(f"entronet.study.{this.settings.pop('topic')}.experiments")
     save(this.output("record"), study.run(**this.settings))

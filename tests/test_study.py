@@ -71,7 +71,7 @@ def test_the_study_of_networks_tells_chains_from_triangles(monkeypatch):
     for name, value in {"SAMPLES": (100, 900), "GENES": 60, "NETWORKS": 1, "TRIPLES": 60}.items():
         monkeypatch.setattr(experiments, name, value)
     monkeypatch.setattr(experiments, "BINS", (5, 10))
-    wanted = [e for e in STUDIES["networks"] if e.get("estimator", "ml") in ("ml", "shrink")]
+    wanted = [e for e in STUDIES["networks"] if e.get("estimator", "ml") in ("ml", "shrink", "nsb")]
     rows = pd.DataFrame(row for each in wanted for row in experiments.run(**each, seed=0).rows)
     kept = rows.query("samples == 900").pivot_table("kept", "motif", "criterion")
     assert kept.zero_one["Chain (0.9, 0.9)"] <= 0.05
