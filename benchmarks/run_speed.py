@@ -49,10 +49,7 @@ def genome_rows(aracne3: Sequence[str], loop_seconds: float, folder: Path) -> It
         loop = "Plain loop, all pairs, one core"
         yield Row(f"Default run, {kind}", loop, seconds, all_pairs, f"{memory:.1f} GiB")
         if aracne3:
-            theirs = [
-                *aracne3,
-                *["-e", "data.tsv", "-o", "a3", "-x", "1", "--subsample", "1", "--threads", "2"],
-            ]
+            theirs = [*aracne3, *ARACNE3.split()]
             (folder / "two.txt").write_text("\n".join(frame.index[:2]) + "\n")
             measured([*theirs, "-r", "two.txt"], folder)  # makes the null model that it caches
             peer = measured([*theirs, "-r", "regulators.txt"], folder)

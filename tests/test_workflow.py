@@ -56,7 +56,8 @@ def test_the_command_gives_what_infer_gives(first_run):
         types = dict.fromkeys(network.columns[2:], np.float32)
         found = pd.read_csv(folder / f"results/test/{name}.tsv", sep="\t", dtype=types)
         pd.testing.assert_frame_equal(found, network, check_exact=True)
-        assert re.search(f": {len(network):,} (edges|pairs)", printed)
+        line = "Ranking: {:,} pairs" if name == "ranking" else "network: {:,} edges"
+        assert line.format(len(network)) in printed
     found = entronet.read(folder / "results/test/expression.tsv.gz").expression
     pd.testing.assert_frame_equal(found, expected.expression, check_exact=True)
     assert printed.endswith("Report: results/test/report.html\n")
@@ -64,7 +65,7 @@ def test_the_command_gives_what_infer_gives(first_run):
 
 def test_only_what_a_change_touches_runs_again(project):
     run(project)
-    before = results(project, "*.*")
+    before = results(project)
     printed, rules = run(project)
     assert not rules
     assert "up to date" in printed
@@ -92,8 +93,9 @@ def test_results_hold_one_run_and_the_users_own_files(project):
     run(project, "network.criteria=aracne")
     (project / "results/test/aracne.tsv").unlink()
     assert run(project, "network.criteria=aracne")[1] == {"publish": 1}
-    assert {"aracne.tsv", "aracne.graphml", "notes.txt"} < set(results(project))
-    assert not results(project, "zero_one*")
+    kept = {"aracne.tsv", "expression.tsv.gz", "report.html", "provenance.json", "notes.txt"}
+    kept |= {"aracne.graphml", "ranking.tsv", "genes.tsv", "edges.xlsx", "config.yaml"}
+    assert set(results(project, "[!.]*.*")) == kept
 
 
 def test_a_changed_file_is_read_again_and_its_fault_spoils_nothing(project):
@@ -175,8 +177,10 @@ def test_every_module_is_in_a_cache_key_or_cannot_change_a_result():
     package = ROOT / "src/entronet"
     keyed = {package / part for parts in plan.CODE.values() for part in parts.split()}
     modules = {path for path in package.rglob("*.py") if not {path, path.parent} & keyed}
-    around = ("simulate", "fetch", "cli", "workflow")
+    around = ("simulate", "fetch", "cli")
     front = {"__init__", "__main__", "api", "config", "inspection", "reading", "settings"}
+    front |= {"cache", "costs", "driver", "launch", "plan", "rules", "stages", "standby"}
+    front |= {"survey", "why"}
     assert {path.stem for path in modules if path.parent.name not in around} == front
 
 
@@ -190,6 +194,8 @@ def test_a_dry_run_estimates_and_computes_nothing(project):
 def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
     rules = run(project, "network.dpi_tolerance=0.2", options=["--name=loose"])[1]
     assert rules == dict.fromkeys(["triplets", "network", "exports", "report", "publish"], 1)
+    loose = (project / "results/loose/aracne.tsv").read_bytes()
+    assert len(loose) > len(results(project)["aracne.tsv"])
     assert 'href="loose/report.html"' in (project / "results/index.html").read_text()
     entries = set(project.glob("cache/*/*")) - set(project.glob("cache/plan/*"))
     command("clean", cwd=project)

@@ -14,3 +14,8 @@ class Outline:
     samples: list[str]
     characteristics: dict[str, list[str]]
     wanted_samples: list[str] | None
+
+
+def pair_count(genes: int, sources: int) -> int:
+    """The pairs that hold at least one source."""
+    return sources * (2 * genes - sources - 1) // 2

@@ -8,7 +8,7 @@ import numpy as np
 
 from entronet.arrays import LANES, Bits, Codes, Integers, Tables
 from entronet.kernels.compile import kernel
-from entronet.kernels.vectors import convert, load, popcount, repeat, store
+from entronet.kernels.vectors import aligned, convert, load, popcount, repeat, store
 
 # Half a tile of 64-bit sums fits the registers of AVX2.
 HALF = LANES // 2
@@ -85,11 +85,8 @@ def count_triplets(ends: Bits, given: Bits, xs: Integers, ys: Integers, zs: Inte
     _, bins, words = ends.shape
     strata = given.shape[1]
     tables = np.empty((-(-len(xs) // LANES), strata, bins, bins, LANES), np.uint16)
-    # A vector that straddles two cache lines takes twice as long to load.
-    size = (2 * bins + strata + 1) * words * HALF
-    space = np.zeros(size + 8, np.uint64)
-    skip = -np.intp(space.ctypes.data) % 64 // 8
-    tiles = space[skip : skip + size].reshape(-1, words, HALF)
+    space = aligned((2 * bins + strata + 1) * words * HALF * 8)
+    tiles = space.view(np.uint64).reshape(-1, words, HALF)
     both, x_tile, y_tile, z_tile = tiles[0], tiles[1:], tiles[1 + bins :], tiles[1 + 2 * bins :]
     for first in range(0, len(tables) * LANES, HALF):
         _gather(ends, xs[first : first + HALF], x_tile)

@@ -9,7 +9,7 @@ import numpy as np
 
 from entronet.arrays import LANES, Codes, Integers, Tables
 from entronet.kernels.compile import kernel
-from entronet.kernels.vectors import convert, load, repeat, store
+from entronet.kernels.vectors import aligned, convert, load, repeat, store
 
 NIBBLE, BYTE = 15, 255
 
@@ -27,10 +27,7 @@ def count_pairs(order: Integers, starts: Integers, tiles: Codes, tables: Tables)
     """Count the genes of `samples_by_bin` against `tiles[tile, sample, lane]`."""
     genes, samples = order.shape
     columns = tables.shape[3]
-    # A vector that straddles two cache lines takes twice as long to load.
-    space = np.empty((samples + 1) * LANES, np.uint8)
-    skip = -np.intp(space.ctypes.data) % LANES
-    marks = space[skip : skip + samples * LANES]
+    marks = aligned(samples * LANES)
     nothing = repeat(np.uint8(0), LANES)
     for tile in range(len(tiles)):
         codes = tiles[tile].reshape(-1)

@@ -10,12 +10,13 @@ Arithmetic is lane by lane. A number to the right of an operator is repeated in 
 import operator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from entronet.kernels.compile import intrinsic
+from entronet.kernels.compile import inline, intrinsic
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -32,6 +33,14 @@ class _Model(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, vector: Vector) -> None:
         item = manager.lookup(vector.item).get_value_type()
         super().__init__(manager, vector, ir.VectorType(item, vector.size))
+
+
+@inline
+def aligned(size: int) -> Any:
+    """Zero bytes that start a cache line. A vector that straddles two takes twice as long."""
+    space = np.zeros(size + 64, np.uint8)
+    skip = -np.intp(space.ctypes.data) % 64
+    return space[skip : skip + size]
 
 
 def _pointer(context: Any, builder: Any, signature: Any, args: Any, vector: Vector) -> Any:

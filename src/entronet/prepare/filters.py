@@ -5,6 +5,7 @@ import numpy as np
 from entronet.arrays import MAX_SAMPLES
 from entronet.dataset import Dataset
 from entronet.errors import MIN_SAMPLES, InputError, a_few, counted
+from entronet.outline import pair_count
 
 MOST_PAIRS = 2 * 10**10
 """Those of 200,000 genes, which take 80 GB of disk."""
@@ -36,7 +37,7 @@ def drop_empty_samples(dataset: Dataset) -> Dataset:
 def check_pairs(dataset: Dataset) -> None:
     genes = len(dataset.features)
     sources = len(dataset.regulators or dataset.features)
-    if (pairs := sources * (2 * genes - sources - 1) // 2) > MOST_PAIRS:
+    if (pairs := pair_count(genes, sources)) > MOST_PAIRS:
         raise InputError(
             f"{genes:,} genes make {pairs:,} pairs, and the limit is {MOST_PAIRS:,}. Give "
             "--regulators or --annotation, or set filter.most_variable."

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from entronet.estimators import ESTIMATORS
+from entronet.outline import pair_count
 from entronet.settings import MOST_CHUNKS, Settings
 
 CHUNK_SECONDS = 300
@@ -19,10 +20,6 @@ class Size:
     samples: int = 0
     is_uneven: bool = False
 
-    @property
-    def pairs(self) -> float:
-        return self.sources * (self.genes - (self.sources + 1) / 2)
-
 
 def chunk_count(stage: str, size: Size, settings: Settings) -> int:
     seconds = cost(stage, size, settings, 1)[0]
@@ -35,7 +32,7 @@ def cost(stage: str, size: Size, settings: Settings, chunks: int) -> tuple[float
     The triplets of 0-1 count as the stage zero_one.
     """
     read, values = size.rows * size.samples / 1e6, size.genes * size.samples / 1e6
-    pairs, ranked = size.pairs / 1e6, size.genes * size.sources / 1e6
+    pairs, ranked = pair_count(size.genes, size.sources) / 1e6, size.genes * size.sources / 1e6
     pair_seconds = pairs * _pair_nanoseconds(size, settings) / 1e3
     # The most that the data can make of these: every pair significant, and a sparse network.
     edges = pairs if "relevance" in settings.network.criteria else min(pairs, size.genes / 1e4)
