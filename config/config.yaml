@@ -10,12 +10,13 @@ datasets:
     # select: [tissue=liver] # `entronet inspect SOURCE` shows what the samples have
     # split_by: sex # one network a group
     # covariates: [batch] # regressed out
+    # unit: donor # samples of one donor count once
 
 normalize:
   method: auto # none, if the values are normalised already
 
 entropy:
-  estimator: shrink # fast, and made for few samples; docs/estimators.md compares all eleven
+  estimator: smooth # finds the most in few samples; docs/estimators.md has eleven others
 
 network:
   criteria: [aracne, zero_one] # add relevance for every significant pair, which can be millions

@@ -9,6 +9,7 @@ with job() as this:
     network = assemble(
         (load(path, Edges) for path in this.each_input("edges")),
         load_field(this.input("binned"), "genes"),
+        this.settings["fdr"],
         (load_field(path, this.settings["name"]) for path in this.each_input("subsamples")),
     )
     save(this.output("network"), network)

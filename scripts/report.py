@@ -2,12 +2,12 @@
 
 import json
 
+from entronet.components import components
 from entronet.dataset import Dataset
 from entronet.files import atomic_folder, write_text
 from entronet.modules import find_modules
 from entronet.networks import Network
 from entronet.ranking import Ranking
-from entronet.report.components import components
 from entronet.report.figures import draw
 from entronet.report.page import render
 from entronet.report.summary import Run, summarize

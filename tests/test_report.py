@@ -11,12 +11,12 @@ import openpyxl
 import pandas as pd
 import pytest
 from conftest import HOSTILE, command, rules_run, write_hostile
+from entronet.report.components import components
 from scipy.stats import spearmanr
 
 from entronet.dataset import Dataset
 from entronet.modules import find_modules
 from entronet.networks import Network
-from entronet.report.components import components
 
 
 @pytest.fixture(scope="module")

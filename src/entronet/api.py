@@ -10,6 +10,8 @@ import pandas as pd
 
 from entronet import pairs, triplets
 from entronet.arrays import LANES, MAX_SAMPLES, Floats
+from entronet.cautions import cautions
+from entronet.components import components
 from entronet.config import load_settings
 from entronet.dataset import Dataset, Step
 from entronet.discretize import discretize
@@ -42,6 +44,8 @@ class Inference:
     """`source`, `target`, `score` and its parts, unless `ranking.enabled` is false."""
     expected_false: float
     """How many of the significant pairs chance is expected to give, at most."""
+    expected_false_edges: dict[str, float]
+    """The same for the edges of each network."""
     why: Callable[[str, str], Explanation]
     """Why two genes are linked in each network, or are not."""
     expression: pd.DataFrame
@@ -79,7 +83,10 @@ def mi_matrix(
     frame = pd.DataFrame(frame)
     values = _values(frame)
     method = settings.discretize.method
-    genes, bins = len(values), settings.discretize.bins or default_bins(values, method)
+    genes, bins = (
+        len(values),
+        settings.discretize.bins or default_bins(values, method, settings.for_bins()["ordered"]),
+    )
     codes = bin_codes(values, method, bins)
     matrix = np.empty((genes, genes), np.float32)
     tiles = range(-(-genes // LANES))
@@ -98,6 +105,7 @@ def infer(
     genes: Iterable[str] | None = None,
     select: str | Sequence[str] = (),
     covariates: str | Sequence[str] = (),
+    unit: str | None = None,
     threads: int | None = None,
     **settings: Any,
 ) -> Inference:
@@ -109,7 +117,7 @@ def infer(
         Genes in rows and samples in columns, or what `entronet.read` returned.
     regulators
         The genes that may be the source of an edge, or a witness. By default all may.
-    genes, select, covariates
+    genes, select, covariates, unit
         As the settings of a dataset, but `genes` are the names themselves.
     threads
         By default one for each CPU. The result does not depend on it.
@@ -122,13 +130,10 @@ def infer(
         chosen.normalize.method,
         chosen.filter.most_variable,
         _names(select),
-        _names(covariates),
+        _names(covariates.split(",") if isinstance(covariates, str) else covariates),
+        unit=unit,
     )
-    binning, test, criteria = (
-        chosen.discretize.model_dump(),
-        chosen.for_pairs(),
-        chosen.for_criteria(),
-    )
+    binning, test, criteria = (chosen.for_bins(), chosen.for_pairs(), chosen.for_criteria())
     binned = discretize(dataset, **binning)
     evidence = gather(binned, **test, threads=threads, conditional="zero_one" in criteria)
     replicates = [
@@ -138,15 +143,21 @@ def infer(
     networks, tiles = {}, pairs.chunk_tiles(binned, 0, 1)
     for name, own in criteria.items():
         edges = triplets.select(evidence, criterion(name, evidence, **own), tiles, threads)
-        networks[name] = _frame(assemble([edges], binned.genes, (r[name] for r in replicates)))
+        networks[name] = assemble([edges], binned.genes, test["fdr"], (r[name] for r in replicates))
     ranking = None
     if chosen.ranking.enabled:
         found = candidates(embed(dataset), chosen.ranking.top, 0, 1, threads)
         ranking = _frame(rank([found], binned.genes, binned.sources, chosen.ranking.top))
-    why = partial(explain, evidence, criteria)
-    false = evidence.threshold.false
+    false = {name: network.false for name, network in networks.items()}
     return Inference(
-        networks, ranking, false, why, dataset.expression, dataset.steps, dataset.warnings
+        networks={name: _frame(network) for name, network in networks.items()},
+        ranking=ranking,
+        expected_false=evidence.threshold.false,
+        expected_false_edges=false,
+        why=partial(explain, evidence, criteria, false),
+        expression=dataset.expression,
+        steps=dataset.steps,
+        warnings=cautions(dataset, components(dataset), evidence.threshold, networks),
     )
 
 

@@ -41,6 +41,15 @@ class Dataset:
     wanted_samples: list[str] | None = None
     steps: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    pooled: Floats | None = None  # [gene, individual], if some samples repeat others
+    freedom: float = 1.0
+    """The share of the samples' degrees of freedom that preparation left, or 0 if too few are
+    independent to test anything."""
+
+    @property
+    def independent_values(self) -> Floats:
+        """The columns that the networks count."""
+        return self.values if self.pooled is None else self.pooled
 
     @property
     def expression(self) -> "pd.DataFrame":

@@ -1,6 +1,6 @@
 """Assemble the edges of all chunks into a network."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entronet.arrays import Floats, Integers, concatenate
+from entronet.threshold import false_discovery_rates, rounded
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Edges:
     source: Integers
     target: Integers
     mi: Floats
-    q: Floats
+    chance: Floats  # how many of all tested pairs would be as significant by chance
     spearman: Floats
 
 
@@ -25,11 +26,17 @@ NO_EDGES = Edges(*np.empty((2, 0), np.int32), *np.empty((3, 0), np.float32))
 
 
 @dataclass(frozen=True)
-class Network(Edges):
+class Network:
     """Edges with the best first."""
 
+    source: Integers
+    target: Integers
+    mi: Floats
+    q: Floats
+    spearman: Floats
     support: Floats | None  # the share of subsamples that have the edge
     genes: list[str]
+    false: float  # how many edges chance is expected to give, at most: the largest `Edges.chance`
 
 
 class Pairs(Protocol):
@@ -57,14 +64,38 @@ def best_first(parts: Iterable[Edges]) -> Edges:
     return Edges(*(column[order] for column in vars(edges).values()))
 
 
-def assemble(parts: Iterable[Edges], genes: list[str], subsamples: Iterable[Integers]) -> Network:
-    """The network of all chunks. `subsamples` are the `pair_keys` of each replicate's edges."""
-    edges, replicates, found = best_first(parts), 0, np.zeros(1, np.float32)
+def assemble(
+    parts: Iterable[Edges], genes: list[str], fdr: float, subsamples: Iterable[Integers] = ()
+) -> Network:
+    """The network of all chunks, cut where chance would give more than `fdr` of its edges.
+
+    A criterion removes most real pairs, which are indirect, and few chance ones, which seldom have
+    a witness. So all that chance gives are set against the edges that remain. A witness is stronger
+    than the pair that it removes, so the cut brings none back.
+
+    `subsamples` are the `pair_keys` of each replicate's edges.
+    """
+    edges = best_first(parts)
+    levels, sizes = np.unique(edges.chance, return_counts=True)
+    rates = false_discovery_rates(levels, sizes)
+    false = float(levels[rates <= fdr].max(initial=0))
+    kept = edges.chance <= false
+    source, target, mi, chance, spearman = (column[kept] for column in vars(edges).values())
+    q = rounded(rates)[np.searchsorted(levels, chance)]
+    replicates, found = 0, np.zeros(1, np.float32)
     for keys in subsamples:
-        found = found + np.isin(pair_keys(edges.source, edges.target), keys, assume_unique=True)
+        found = found + np.isin(pair_keys(source, target), keys, assume_unique=True)
         replicates += 1
     support = (found / replicates).round(4) if replicates else None
-    return Network(**vars(edges), support=support, genes=genes)
+    return Network(source, target, mi, q, spearman, support, genes, false)
+
+
+def shared_edges(networks: Mapping[str, Network]) -> int | None:
+    """The edges of both ARACNE and 0-1, if both were made."""
+    if not {"aracne", "zero_one"} <= networks.keys():
+        return None
+    keys = (pair_keys(n.source, n.target) for n in (networks["aracne"], networks["zero_one"]))
+    return len(np.intersect1d(next(keys), next(keys), assume_unique=True))
 
 
 def degrees(network: Pairs) -> Integers:

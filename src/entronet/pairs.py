@@ -10,7 +10,7 @@ import numpy as np
 
 from entronet.arrays import LANES, Codes, Floats, Integers
 from entronet.discretize import Binned
-from entronet.estimators import load_estimator
+from entronet.estimators import load_information
 from entronet.kernels import grid
 from entronet.kernels.grid import Histogram
 from entronet.kernels.histogram import tally
@@ -35,7 +35,7 @@ def blocks(
     codes: Codes, bins: int, sources: int, estimator: str, tiles: range, threads: int
 ) -> Iterator[Floats]:
     """The blocks of some tiles, in order."""
-    information = load_estimator(estimator)
+    information = load_information(estimator)
     columns = Columns(codes[:sources], bins, bit_sets=suits_bit_sets(codes, bins))
 
     def block(tile: int) -> Floats:

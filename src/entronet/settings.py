@@ -17,7 +17,7 @@ from pydantic import (
 )
 from pydantic.fields import FieldInfo
 
-from entronet.estimators import ESTIMATORS
+from entronet.estimators import OF_INFORMATION, SMOOTH
 from entronet.labels import CRITERIA
 
 
@@ -102,6 +102,11 @@ class Source(Section):
     covariates: Annotated[
         tuple[str, ...], BeforeValidator(lambda v: v.split(",") if isinstance(v, str) else v)
     ] = Field(default=(), description="Characteristics to regress out, such as `batch`.")
+    unit: str | None = Field(
+        default=None,
+        description="A characteristic that names each sample's individual, such as `donor`. An "
+        "individual counts once. `sample` declares all samples independent.",
+    )
     sha256: dict[str, str] = Field(
         default={},
         description="Checksums by file name, as in provenance.json. Others stop the run.",
@@ -146,7 +151,8 @@ class Filter(Section):
     most_variable: int | None = Field(
         default=None,
         ge=2,
-        description="Keep this many genes, by variance, and all regulators. Unset: keep all.",
+        description="Keep all regulators, and this many genes: those that vary most for their "
+        "level. Unset: keep all.",
     )
 
 
@@ -165,15 +171,15 @@ class Discretize(Section):
         _AUTO,
     ] = Field(
         default=None,
-        description="Bins a gene, 2 to 64. `auto` is the cube root of the samples, or "
+        description="Bins a gene, 2 to 64. `auto` follows the cube root of the samples, or is "
         "Freedman and Diaconis's number.",
     )
 
 
 class Entropy(Section):
-    estimator: Annotated[str, _one_of(ESTIMATORS)] = Field(
-        default="shrink",
-        description=f"One of `{'`, `'.join(ESTIMATORS)}`. See [Estimators](estimators.md).",
+    estimator: Annotated[str, _one_of(OF_INFORMATION)] = Field(
+        default=SMOOTH,
+        description=f"One of `{'`, `'.join(OF_INFORMATION)}`. See [Estimators](estimators.md).",
     )
 
 
@@ -191,7 +197,7 @@ class Network(Section):
         default=0.05,
         ge=1e-6,
         lt=1,
-        description="The false discovery rate among significant pairs, from 0.000001 to below 1.",
+        description="The false discovery rate of each network, from 0.000001 to below 1.",
     )
     dpi_tolerance: float = Field(
         default=0.0,
@@ -268,6 +274,10 @@ class Settings(Section):
             if not re.fullmatch(r"\w[\w.-]{0,99}", name):
                 raise ValueError(f"needs names of letters, digits, '_', '-' and '.', not {name!r}")
         return datasets
+
+    def for_bins(self) -> dict[str, Any]:
+        """The settings on which the bins depend."""
+        return self.discretize.model_dump() | {"ordered": self.entropy.estimator == SMOOTH}
 
     def for_pairs(self) -> dict[str, Any]:
         """The settings on which the significance of a pair depends, given its bins."""

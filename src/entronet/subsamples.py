@@ -9,7 +9,7 @@ import numpy as np
 from entronet.arrays import Floats, Integers
 from entronet.dataset import Dataset
 from entronet.discretize import discretize
-from entronet.networks import pair_keys
+from entronet.networks import assemble, pair_keys
 from entronet.pairs import chunk_tiles
 from entronet.triplets import select
 from entronet.triplets.criteria import criterion
@@ -29,9 +29,9 @@ def replicate(
     hold: Callable[[Iterator[Floats]], Sequence[Floats]] = list,
 ) -> dict[str, Integers]:
     """The `pair_keys` of one subsample's edges, by criterion."""
-    rng, samples = np.random.default_rng([test["seed"], number]), len(dataset.samples)
-    drawn = np.sort(rng.choice(samples, round(SHARE * samples), replace=False))
-    binned = discretize(replace(dataset, values=dataset.values[:, drawn]), **binning)
+    rng, values = np.random.default_rng([test["seed"], number]), dataset.independent_values
+    drawn = np.sort(rng.choice(values.shape[1], round(SHARE * values.shape[1]), replace=False))
+    binned = discretize(replace(dataset, pooled=values[:, drawn]), **binning)
     evidence = gather(
         binned, **test, threads=threads, conditional="zero_one" in criteria, hold=hold
     )
@@ -39,5 +39,6 @@ def replicate(
     for name, settings in criteria.items():
         judge = criterion(name, evidence, **settings)
         edges = select(evidence, judge, chunk_tiles(binned, 0, 1), threads)
-        found[name] = pair_keys(edges.source, edges.target)
+        network = assemble([edges], binned.genes, test["fdr"])
+        found[name] = pair_keys(network.source, network.target)
     return found

@@ -17,7 +17,8 @@ class Threshold:
 
     cutoff: Floats  # [class, class]: the least significant information, or infinity
     bias: Floats  # [class, class]: the null mean, less the lowest one if that is positive
-    q_values: Floats  # [class, class, step]
+    chance: Floats  # [class, class, step]: the p-value times the number of pairs
+    q_values: Floats  # the same shape
     observed: Integers  # pairs at or above each step
     expected: Floats  # the same if all genes were independent
     significant: int
@@ -27,19 +28,35 @@ class Threshold:
 def threshold(histograms: Iterable[grid.Histogram], null: PairNull, fdr: float) -> Threshold:
     """Benjamini and Hochberg's procedure. A pair takes the p-value of its step's lower edge."""
     histogram = reduce(np.add, (chunk.counts for chunk in histograms))
-    p_values, place = np.unique(null.p_values, return_inverse=True)
-    ranks = np.bincount(place.ravel(), histogram.ravel()).cumsum()
-    adjusted = np.where(ranks > 0, p_values * histogram.sum() / np.maximum(ranks, 1), 1)
-    q_values = np.minimum.accumulate(adjusted[::-1])[::-1][place]
+    chance = (null.p_values * histogram.sum()).astype(np.float32)
+    levels, place = np.unique(chance, return_inverse=True)
+    q_values = false_discovery_rates(levels, np.bincount(place.ravel(), histogram.ravel()))[place]
     bias = (null.means - max(null.means.min(), 0)).astype(np.float32)
     passes = (q_values <= fdr) & (bias[..., None] < grid.LOWER_EDGES)
-    digit = 10 ** (np.floor(np.log10(q_values)) - 2)  # the null is good to three digits at most
     return Threshold(
         cutoff=np.where(passes, grid.LOWER_EDGES, np.float32(np.inf)).min(axis=2),
         bias=bias,
-        q_values=(np.rint(q_values / digit) * digit).astype(np.float32),
+        chance=chance,
+        q_values=rounded(q_values),
         observed=histogram.sum(axis=(0, 1))[::-1].cumsum()[::-1],
         expected=(histogram.sum(axis=2, keepdims=True) * null.p_values).sum(axis=(0, 1)),
         significant=int(histogram[passes].sum()),
-        false=float(np.sum(histogram.sum(axis=2) * (null.p_values * passes).max(axis=2))),
+        false=float(chance[passes & (histogram > 0)].max(initial=0)),
     )
+
+
+def false_discovery_rates(chance: Floats, pairs: Floats | Integers) -> Floats:
+    """The lowest rate of any list that reaches each level of significance.
+
+    `chance` rises, and is how many of all tested pairs would reach each level by chance. `pairs`
+    are how many of the list are at that level.
+    """
+    listed = pairs.cumsum()
+    rates = np.where(listed > 0, chance.astype(np.float64) / np.maximum(listed, 1), 1)
+    return np.minimum.accumulate(np.minimum(rates, 1)[::-1])[::-1]
+
+
+def rounded(rates: Floats) -> Floats:
+    """To three digits, as the null is good to no more."""
+    digit = 10 ** (np.floor(np.log10(rates)) - 2)
+    return np.asarray(np.rint(rates / digit) * digit, np.float32)

@@ -44,6 +44,9 @@ def run(
     ] = None,
     split_by: Annotated[str | None, option("One network a group: sex, or title=*a*,*b*.")] = None,
     covariates: Annotated[str | None, option("To regress out, such as batch,age.")] = None,
+    unit: Annotated[
+        str | None, option("What names each sample's individual, such as donor. Each counts once.")
+    ] = None,
     name: Annotated[str | None, option("The results' folder. Default: from SOURCE.")] = None,
     config: Config = None,
     changes: Changes = None,
@@ -81,6 +84,7 @@ def run(
         select=select or None,
         split_by=split_by,
         covariates=covariates,
+        unit=unit,
     )
     if not settings.datasets:
         raise InputError("There is no dataset. Name a file, or list 'datasets' in the config.")
@@ -127,7 +131,7 @@ def inspect(
 
 
 def _print_result(folder: Path) -> None:
-    from entronet.labels import CRITERIA
+    from entronet.labels import CRITERIA, by_chance
 
     result = json.loads((folder / "provenance.json").read_text())
     print(
@@ -135,11 +139,11 @@ def _print_result(folder: Path) -> None:
     )
     for step in result["steps"]:
         print(f"  {step['action']}")
-    significant, false = result["significant_pairs"], result["expected_false_pairs"]
-    chance = f"; chance may give up to {false:,.0f} of them" if significant else ""
-    print(f"Significant pairs: {significant:,} of {result['pairs']:,}{chance}")
+    print(f"Significant pairs: {result['significant_pairs']:,} of {result['pairs']:,}")
     for criterion, edges in result["edges"].items():
-        print(f"{CRITERIA[criterion]} network: {counted(edges, 'edge')}")
+        chance = by_chance(result["expected_false_edges"][criterion])
+        share = f", of which chance may give {chance}" if edges else ""
+        print(f"{CRITERIA[criterion]} network: {counted(edges, 'edge')}{share}")
     if result["ranked_pairs"]:
         print(f"Ranking: {counted(result['ranked_pairs'], 'pair')}")
     for name, score in result["evaluation"].items():

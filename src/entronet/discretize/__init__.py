@@ -8,7 +8,7 @@ from entronet.arrays import Codes, Floats, Integers
 from entronet.dataset import Dataset
 from entronet.discretize.bins import bin_codes, default_bins, equal_frequency
 from entronet.discretize.margins import margin_classes
-from entronet.discretize.ranks import ranks_of
+from entronet.discretize.ranks import ranks_of, standardised
 
 MOST_CLASSES = 16
 END_BINS = 3
@@ -21,10 +21,13 @@ class Binned:
 
     genes: list[str]
     sources: int
+    freedom: float  # see Dataset.freedom
     ranks: Floats
+    standardised: Floats
     bins: int
     codes: Codes
     classes: Integers  # genes of one class share a null
+    end_bins: int
     end_codes: Codes
     witness_bins: int
     witness_codes: Codes  # of the sources alone
@@ -35,21 +38,29 @@ def witness_bins(samples: int) -> int:
     return int(np.clip(np.rint(np.sqrt(samples) / 2.5), END_BINS, 32))
 
 
-def discretize(dataset: Dataset, method: str, bins: int | None) -> Binned:
-    """Bin a prepared matrix for the pair stage and, by equal frequency, for the triplet stage."""
+def discretize(
+    dataset: Dataset, method: str, bins: int | None, ordered: bool, end_bins: int = END_BINS
+) -> Binned:
+    """Bin a prepared matrix for the pair stage and, by equal frequency, for the triplet stage.
+
+    `ordered` says whether the estimator takes neighbouring bins for alike.
+    """
     order, sources = dataset.sources_first()
-    values = dataset.values
-    bins, strata = bins or default_bins(values, method), witness_bins(values.shape[1])
+    values = dataset.independent_values
+    bins, strata = bins or default_bins(values, method, ordered), witness_bins(values.shape[1])
     ranks = ranks_of(values)
     codes, ranks = bin_codes(values, method, bins, ranks)[order], ranks[order]
     return Binned(
         genes=[dataset.features[gene] for gene in order],
         sources=sources,
+        freedom=dataset.freedom,
         ranks=ranks,
+        standardised=standardised(values)[order],
         bins=bins,
         codes=codes,
-        classes=margin_classes(codes, bins, MOST_CLASSES),
-        end_codes=equal_frequency(ranks, END_BINS),
+        classes=margin_classes(codes, bins, MOST_CLASSES, ordered=ordered),
+        end_bins=end_bins,
+        end_codes=equal_frequency(ranks, end_bins),
         witness_bins=strata,
         witness_codes=equal_frequency(ranks[:sources], strata),
     )

@@ -2,29 +2,49 @@
 
 import numpy as np
 
-from entronet.arrays import MISSING, Codes, Integers
+from entronet.arrays import MISSING, Codes, Integers, row_batches
 
 # The distance between square roots of bin shares at which two genes count as alike: about one
 # sample in 40 moved to another bin.
 ALIKE = 0.04
 
 
-def margin_classes(codes: Codes, bins: int, most: int) -> Integers:
-    """Each gene's class, numbered from 0.
+def margins(codes: Codes, bins: int) -> Integers:
+    """[gene, bin]: the samples in each bin, and last those without a value."""
+    counts = np.empty((len(codes), bins + 1), np.int64)
+    for rows in row_batches(codes):
+        some = np.minimum(codes[rows], bins) + (bins + 1) * np.arange(len(codes[rows]))[:, None]
+        counts[rows].flat = np.bincount(some.ravel(), minlength=counts[rows].size)
+    return counts
+
+
+def drawn_like(codes: Codes, bins: int, size: int, rng: np.random.Generator) -> Codes:
+    """`size` of these genes, each sorted. The order of genes and samples has no bearing on them."""
+    counts = margins(codes, bins)
+    drawn = rng.choice(counts[np.lexsort(counts.T)], size)
+    levels = np.tile(np.r_[:bins, MISSING].astype(np.uint8), size)
+    return levels.repeat(drawn.ravel()).reshape(size, -1)
+
+
+def margin_classes(codes: Codes, bins: int, most: int, *, ordered: bool) -> Integers:
+    """Each gene's class, numbered from 0. If `ordered`, neighbouring bins are alike.
 
     The first class forms round the most even gene, and each further one round the gene least like
     those before. So a rare, odd gene gets a class of its own before common ones are told apart.
     """
-    levels = np.r_[:bins, MISSING]
-    counts = np.array([np.bincount(gene, minlength=MISSING + 1)[levels] for gene in codes])
-    counts[:, :bins].sort(axis=1)
-    shapes = np.sqrt(counts / codes.shape[1])
-    classes = np.zeros(len(codes), np.uint8)
-    distance = np.linalg.norm(shapes - shapes[shapes[:, :bins].sum(axis=1).argmax()], axis=1)
+    counts, of_gene = np.unique(margins(codes, bins), axis=0, return_inverse=True)
+    filled = counts[:, :bins]
+    if ordered:  # the shares in the lowest and the highest bins, which set the null's far tail
+        filled = np.hstack([filled.cumsum(axis=1), filled[:, ::-1].cumsum(axis=1)]) / (bins + 1)
+    shapes = np.sqrt(
+        np.c_[filled if ordered else np.sort(filled), counts[:, bins]] / codes.shape[1]
+    )
+    classes = np.zeros(len(counts), np.uint8)
+    distance = np.linalg.norm(shapes - shapes[np.sqrt(counts[:, :bins]).sum(1).argmax()], axis=1)
     for number in range(1, most):
         if distance.max() <= ALIKE:
             break
         to_new = np.linalg.norm(shapes - shapes[distance.argmax()], axis=1)
         classes[to_new < distance] = number
         distance = np.minimum(distance, to_new)
-    return classes
+    return classes[of_gene.ravel()]

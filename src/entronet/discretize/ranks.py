@@ -1,4 +1,4 @@
-"""Each gene's values as ranks."""
+"""Each gene's values as ranks, and standardised."""
 
 import numpy as np
 
@@ -25,3 +25,14 @@ def ranks_of(values: Floats) -> Floats:
         ranks[rows].ravel()[order] = means
         ranks[rows][missing] = np.nan
     return ranks
+
+
+def standardised(values: Floats) -> Floats:
+    """Rows of mean 0 and length 1, or of zeros if they are constant. A missing value becomes 0."""
+    result = np.empty(values.shape, np.float32)
+    for rows in row_batches(values):
+        present = ~np.isnan(values[rows])
+        sums = np.where(present, values[rows], 0).sum(axis=1, keepdims=True, dtype=np.float64)
+        centred = np.where(present, values[rows] - sums / present.sum(1, keepdims=True).clip(1), 0)
+        result[rows] = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-300)
+    return result

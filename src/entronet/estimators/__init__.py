@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from entronet.arrays import Information
     from entronet.estimators.estimator import Estimator
 
 ESTIMATORS = {
@@ -21,6 +22,10 @@ ESTIMATORS = {
     "nsb": ("nsb", "Nemenman-Shafee-Bialek (NSB)"),
 }
 """Each estimator's module, where it stands under its name in capitals, and its name for people."""
+SMOOTH = "smooth"
+"""Estimates information between ordered bins, but no entropy."""
+OF_INFORMATION = {SMOOTH: "smoothed plug-in"} | {name: e[1] for name, e in ESTIMATORS.items()}
+"""The estimators that a network can use, with their names for people."""
 
 
 @cache
@@ -28,3 +33,9 @@ def load_estimator(name: str) -> "Estimator":
     module = import_module(f"{__name__}.{ESTIMATORS[name][0]}")
     estimator: Estimator = getattr(module, name.upper())
     return estimator
+
+
+def load_information(name: str) -> "Information":
+    from entronet.estimators.smooth import smooth_information
+
+    return smooth_information if name == SMOOTH else load_estimator(name)

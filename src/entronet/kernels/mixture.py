@@ -53,17 +53,20 @@ def _divergence(counts: Tables, first: int, cells: int, lane: int, flat: Any, se
 
 
 @kernel
-def mixture_information(tables: Tables, totals: Integers, intensity: Floats) -> Floats:
-    """I(X;Y|Z) for the frequencies intensity / K + (1 - intensity) count / total."""
+def mixture_information(tables: Any, totals: Any, intensity: Floats) -> Floats:
+    """I(X;Y|Z) for the frequencies intensity / K + (1 - intensity) count / total.
+
+    The tables hold counts, or blends of them in single precision.
+    """
     batches, strata, rows, columns, _ = tables.shape
     cells = tables.reshape(-1, LANES)
     size = strata * rows * columns
     information = np.empty((batches, LANES), np.float32)
-    xz = np.empty((strata * rows, LANES), np.uint16)
-    yz = np.empty((strata * columns, LANES), np.uint16)
-    z_only = np.empty((strata, LANES), np.uint16)
+    xz = np.empty((strata * rows, LANES), tables.dtype)
+    yz = np.empty((strata * columns, LANES), tables.dtype)
+    z_only = np.empty((strata, LANES), tables.dtype)
     weights = np.empty(LANES, np.float32)
-    nothing = repeat(np.uint16(0), LANES)
+    nothing = repeat(tables.dtype.type(0), LANES)
     for batch in range(batches):
         for z in range(strata):
             stratum = nothing

@@ -2,6 +2,9 @@
 
 A pair's *strength* is its information less the bias that its margins give it, or 0 if the pair is
 not significant. A witness of X-Y is a source Z with X-Z and Y-Z both stronger than X-Y.
+
+Few samples give few distinct strengths. If ties kept their edges, thousands of genes would all be
+joined to each other, so they are broken by the values themselves.
 """
 
 from typing import Any, NamedTuple
@@ -25,6 +28,8 @@ class Significant(NamedTuple):
     classes: Integers
     cutoff: Floats  # [class, class]
     bias: Floats  # [class, class]
+    standardised: Floats  # [gene, sample]
+    alphabetical: Integers  # each gene's place among the sorted names
 
 
 @intrinsic
@@ -45,6 +50,17 @@ def _information(pairs: Significant, a: int, b: int) -> Any:
 def _strength(pairs: Significant, a: int, b: int, information: Any) -> Any:
     classes = pairs.classes[np.uintp(a)], pairs.classes[np.uintp(b)]
     return (information - pairs.bias[classes]) * np.float32(information >= pairs.cutoff[classes])
+
+
+@inline
+def _closeness(pairs: Significant, a: int, b: int) -> float:
+    """Orders pairs of equal strength: by Pearson's correlation to five places, and else by how
+    near their names are, which makes a chain of identical genes and no hub."""
+    correlation = 0.0
+    for sample in range(pairs.standardised.shape[1]):
+        correlation += np.float64(pairs.standardised[a, sample]) * pairs.standardised[b, sample]
+    apart = abs(pairs.alphabetical[a] - pairs.alphabetical[b]) / len(pairs.rows)
+    return float(np.rint(abs(correlation) * 1e5) - apart)
 
 
 @kernel
@@ -79,6 +95,7 @@ def neighbours(pairs: Significant, first: int) -> tuple[Integers, Integers, Floa
 @kernel
 def next_witnesses(
     pairs: Significant,
+    genes: Integers,
     sources: Integers,
     strengths: Floats,
     edges: Integers,
@@ -88,18 +105,30 @@ def next_witnesses(
 ) -> Integers:
     """Up to `most` more witnesses of each edge, [edge, witness], filled up with -1.
 
-    `sources` and `strengths` list each gene's neighbours, strongest first, and `edges` are places
-    in that list. So an edge's candidates lie between its cursor, which is moved on, and itself.
+    `genes`, `sources` and `strengths` list each gene's neighbours, strongest first, and `edges` are
+    places in that list. So an edge's candidates lie between its cursor, which is moved on, and the
+    last of its equals.
     """
     witnesses = np.full((len(edges), most), -1, np.int32)
     for item in range(len(edges)):
         edge, at, found = edges[item], cursors[item], 0
-        needed = (strengths[edge] + TIE) / (1 - tolerance)
-        while found < most and strengths[at] > needed:
-            source, candidate = sources[edge], sources[at]
-            if _strength(pairs, source, candidate, _information(pairs, source, candidate)) > needed:
+        gene, source, own = genes[edge], sources[edge], np.nan
+        needed = strengths[edge] / (1 - tolerance)
+        lowest, clear = max(needed - TIE, 0), needed + TIE
+        while found < most and at < len(genes) and genes[at] == gene and strengths[at] > lowest:
+            candidate, near = sources[at], strengths[at]
+            at += 1
+            if candidate == source:
+                continue
+            far = _strength(pairs, source, candidate, _information(pairs, source, candidate))
+            if far <= lowest:
+                continue
+            if min(near, far) <= clear and np.isnan(own):
+                own = _closeness(pairs, gene, source)
+            if (near > clear or _closeness(pairs, gene, candidate) > own) and (
+                far > clear or _closeness(pairs, source, candidate) > own
+            ):
                 witnesses[item, found] = candidate
                 found += 1
-            at += 1
         cursors[item] = at
     return witnesses

@@ -12,7 +12,8 @@ import numpy as np
 
 from entronet.arrays import LANES, Codes, Floats, Information, Integers, Tables
 from entronet.discretize import Binned
-from entronet.estimators import load_estimator
+from entronet.discretize.margins import drawn_like
+from entronet.estimators import load_information
 from entronet.kernels import grid
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.tables import Columns
@@ -29,11 +30,15 @@ MOST_LEVELS = 64
 
 
 def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNull:
-    """The null of each pair of margin classes, over shuffles of genes drawn from them."""
+    """The null of each pair of margin classes, over shuffles of genes drawn from them.
+
+    Genes from which the same effects were removed agree by chance as if they had fewer samples. As
+    chance gives information in inverse proportion to the samples, the null is stretched by that.
+    """
     shares = np.bincount(binned.classes) / len(binned.classes)
     count = len(shares)
     class_pairs = [(a, b) for a in range(count) for b in range(a + 1)]
-    information = load_estimator(estimator)
+    information = load_information(estimator)
 
     def one(pair: tuple[int, int]) -> tuple[Floats, float]:
         rng = np.random.default_rng([seed, *pair])
@@ -43,17 +48,18 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
         return _null(rows, columns, binned.bins, information, rng)
 
     null = PairNull(np.empty((count, count, grid.STEPS)), np.empty((count, count)))
+    stretched = grid.step_of(grid.LOWER_EDGES * np.float32(binned.freedom)) * (binned.freedom > 0)
     results = in_order(one, class_pairs, threads)
     for (a, b), (p_values, mean) in zip(class_pairs, results, strict=True):
-        null.p_values[a, b] = null.p_values[b, a] = p_values
+        null.p_values[a, b] = null.p_values[b, a] = p_values[stretched]
         null.means[a, b] = null.means[b, a] = mean
     return null
 
 
 def _shuffled(binned: Binned, number: int, size: int, rng: np.random.Generator) -> Codes:
-    """Shuffled genes of one class. Sorting first makes the order of the samples irrelevant."""
-    genes = rng.choice(np.flatnonzero(binned.classes == number), size)
-    return rng.permuted(np.sort(binned.codes[genes], axis=1, kind="stable"), axis=1)
+    """Shuffled genes of one class."""
+    genes = drawn_like(binned.codes[binned.classes == number], binned.bins, size, rng)
+    return rng.permuted(genes, axis=1)
 
 
 def _null(

@@ -8,9 +8,9 @@ Gaussian copula, at strengths from none to total. Any two of them are independen
 import numpy as np
 
 from entronet.arrays import LANES, MISSING, Codes, Floats, Information
-from entronet.discretize import END_BINS, Binned
-from entronet.discretize.margins import margin_classes
-from entronet.estimators import load_estimator
+from entronet.discretize import Binned
+from entronet.discretize.margins import drawn_like, margin_classes
+from entronet.estimators import load_information
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.mixture import moments
 from entronet.kernels.predictability import predictability
@@ -29,15 +29,14 @@ def triplet_null(
     binned: Binned, estimator: str, seed: int, threads: int, level: float = LEVEL
 ) -> TripletNull:
     """Critical values for each class of witness."""
-    classes = margin_classes(binned.witness_codes, binned.witness_bins, MOST_CLASSES)
+    strata, information = binned.witness_bins, load_information(estimator)
+    classes = margin_classes(binned.witness_codes, strata, MOST_CLASSES, ordered=False)
     critical = []
     for number in range(classes.max() + 1):
         rng = np.random.default_rng([seed, number])
-        witness = np.sort(rng.choice(binned.witness_codes[classes == number]))
+        witness = drawn_like(binned.witness_codes[classes == number], strata, 1, rng)[0]
         ends = _followers(binned, witness, rng)
-        critical.append(
-            _critical(ends, witness, binned.witness_bins, load_estimator(estimator), level, threads)
-        )
+        critical.append(_critical(binned, ends, witness, information, level, threads))
     return TripletNull(classes, np.array(critical, np.float32))
 
 
@@ -47,7 +46,7 @@ def _followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Code
     z = rng.standard_normal(samples)
     z[: np.count_nonzero(witness != MISSING)].sort()
     angles = rng.uniform(-np.pi / 2, np.pi / 2, count)
-    ends = np.sort(rng.choice(binned.end_codes, count), axis=1, kind="stable")
+    ends = drawn_like(binned.end_codes, binned.end_bins, count, rng)
     for codes, angle in zip(ends, angles, strict=True):
         latent = np.sin(angle) * z + np.cos(angle) * rng.standard_normal(samples)
         latent[rng.choice(samples, np.count_nonzero(codes == MISSING), replace=False)] = np.inf
@@ -56,23 +55,29 @@ def _followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Code
 
 
 def _critical(
-    ends: Codes, witness: Codes, strata: int, information: Information, level: float, threads: int
+    binned: Binned,
+    ends: Codes,
+    witness: Codes,
+    information: Information,
+    level: float,
+    threads: int,
 ) -> Floats:
     """Quantiles between groups of like predictability, interpolated on GRID."""
+    bins, strata = binned.end_bins, binned.witness_bins
     each = np.arange(len(ends), dtype=np.int32)
-    sets, given = bit_sets(ends, END_BINS), bit_sets(witness[None], strata)
+    sets, given = bit_sets(ends, bins), bit_sets(witness[None], strata)
     predictable = predictability(count_triplets(sets, given, each, each, 0 * each))[0][0].ravel()
     order = np.argsort(predictable, kind="stable")
     groups = ends[order].reshape(GROUPS, GROUP_SIZE, -1)
-    columns = Columns(ends[order], END_BINS)
+    columns = Columns(ends[order], bins)
 
     def quantiles(group: int) -> Floats:
         # With Z and X taken as one variable, the tables of triplets are those of pairs.
         absent = (groups[group] == MISSING) | (witness == MISSING)
-        rows = np.where(absent, np.uint8(MISSING), witness * END_BINS + groups[group])
+        rows = np.where(absent, np.uint8(MISSING), witness * bins + groups[group])
         statistics = []
-        for flat in columns.tables(rows, strata * END_BINS, (group + 1) * GROUP_SIZE // LANES):
-            tables = flat.reshape(-1, strata, END_BINS, END_BINS, LANES)
+        for flat in columns.tables(rows, strata * bins, (group + 1) * GROUP_SIZE // LANES):
+            tables = flat.reshape(-1, strata, bins, bins, LANES)
             statistics.append(moments(tables)[0] * information(tables))
         by_group = np.concatenate(statistics).reshape(group + 1, -1, GROUP_SIZE, LANES)
         row = np.arange(GROUP_SIZE)

@@ -18,6 +18,7 @@ def prepare(
     covariates: Sequence[str] = (),
     split_by: str | None = None,
     group: str | None = None,
+    unit: str | None = None,
 ) -> Dataset:
     """Choose samples, normalise, and choose genes. Arguments are named after their settings."""
     dataset = select_samples(drop_total(dataset), select)

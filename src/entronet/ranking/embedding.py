@@ -5,7 +5,7 @@ from threadpoolctl import threadpool_limits
 
 from entronet.arrays import Floats, row_batches
 from entronet.dataset import Dataset
-from entronet.discretize.ranks import ranks_of
+from entronet.discretize.ranks import ranks_of, standardised
 from entronet.kernels.softbins import BINS, memberships
 from entronet.ranking import Embedding
 
@@ -21,9 +21,9 @@ def embed(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = True)
     for rows in row_batches(values):
         some = dataset.values[order[rows]]
         ranks[rows] = ranks_of(some)
-        values[rows] = _standardised(some)
+        values[rows] = standardised(some)
         # Halfway between values, where a knock-out stands out, and ranks, which fill all bins.
-        mixed = np.where(np.isnan(some), np.nan, values[rows] + _standardised(ranks[rows]))
+        mixed = np.where(np.isnan(some), np.nan, values[rows] + standardised(ranks[rows]))
         mixed -= np.nanmin(mixed, axis=1, keepdims=True)
         positions[rows] = mixed / np.nanmax(mixed, axis=1, keepdims=True)
     with threadpool_limits(1):  # the sums of BLAS differ with its threads
@@ -40,20 +40,12 @@ def embed(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = True)
 def sample_weights(values: Floats) -> Floats:
     """One over the number of samples like each, so that replicates count about once."""
     some = values[:: len(values) // GENES_TO_COMPARE_SAMPLES + 1]
-    samples = _standardised(some.T).astype(np.float32)
+    samples = standardised(some.T)
     alike = [
         np.square(np.square(np.maximum(samples[first : first + 256] @ samples.T, 0))).sum(axis=1)
         for first in range(0, len(samples), 256)
     ]
     return np.asarray(1 / np.maximum(np.concatenate(alike), 1))
-
-
-def _standardised(rows: Floats) -> Floats:
-    """Rows of mean 0 and length 1, or of zeros if they are constant. A missing value becomes 0."""
-    present = ~np.isnan(rows)
-    means = np.where(present, rows, 0).sum(axis=1) / present.sum(axis=1)
-    centred = np.where(present, rows - means[:, None], 0)
-    return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-300))
 
 
 def _margins(positions: Floats, weights: Floats) -> Floats:

@@ -9,13 +9,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from entronet.arrays import Floats
+from entronet.characteristics import as_numbers, labels_of
 from entronet.kernels.grid import LOWER_EDGES
 from entronet.labels import NAMES
-from entronet.networks import Network, degrees
+from entronet.networks import Network, degrees, shared_edges
 from entronet.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 from entronet.pages.drawing import as_svg, label, log_scale
-from entronet.report.components import as_numbers
-from entronet.report.summary import Run, shared_edges
+from entronet.report.summary import Run
 from entronet.threshold import Threshold
 
 STYLES = {
@@ -34,7 +34,7 @@ def draw(run: Run) -> dict[str, str]:
         figures[f"components_{at}"] = _components(run, name)
     if linked := {name: network for name, network in run.networks.items() if len(network.mi)}:
         figures |= {"thresholds": _thresholds(linked), "degrees": _degrees(linked)}
-        if (shared := shared_edges(run)) is not None:
+        if (shared := shared_edges(run.networks)) is not None:
             figures["overlap"] = _overlap(run.networks, shared)
     if run.evaluation:
         figures["precision"] = _precision(run.evaluation["scores"])
@@ -80,7 +80,7 @@ def _components(run: Run, name: str) -> Figure:
     if not name:
         axes.scatter(*scores, color=BLUE, alpha=0.7, **dots)
         return figure
-    labels = run.dataset.characteristics[name]
+    labels = labels_of(run.dataset.characteristics[name])
     axes.set_title(label(name, 36), loc="left")
     if (numbers := as_numbers(labels)) is not None:
         axes.scatter(*scores[:, ~np.isfinite(numbers)], color="#bbbbbb", marker="X", **dots)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from entronet import export
-from entronet.estimators import ESTIMATORS
+from entronet.estimators import OF_INFORMATION
 from entronet.files import PACKAGE
-from entronet.labels import NAMES
+from entronet.labels import NAMES, by_chance
 from entronet.networks import degrees
 from entronet.pages import fill
 from entronet.report import CAPTIONS
@@ -45,8 +45,9 @@ def render(
         figures=figures,
         captions=CAPTIONS,
         names=NAMES,
+        by_chance=by_chance,
         export=export,
-        estimator=ESTIMATORS[settings["entropy"]["estimator"]][1],
+        estimator=OF_INFORMATION[settings["entropy"]["estimator"]],
         main=main,
         shown=SHOWN,
         linked={name: np.count_nonzero(degrees(each)) for name, each in run.networks.items()},

@@ -20,6 +20,6 @@ def select(evidence: Evidence, criterion: Criterion, tiles: range, threads: int)
         source, target, mi = tile.sources[kept], tile.genes[kept], tile.information[kept]
         place = binned.classes[source], binned.classes[target], grid.step_of(mi)
         signs = spearman(binned.ranks, complete, source, target)
-        return Edges(source, target, mi, evidence.threshold.q_values[place], signs)
+        return Edges(source, target, mi, evidence.threshold.chance[place], signs)
 
     return best_first(in_order(edges, tiles, threads))

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from entronet.arrays import Integers, Mask
-from entronet.discretize import END_BINS, Binned
-from entronet.estimators import load_estimator
+from entronet.discretize import Binned
+from entronet.estimators import load_information
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.predictability import predictability
 from entronet.null import TripletNull
@@ -19,8 +19,8 @@ def conditional_test(
     binned: Binned, null: TripletNull, estimator: str
 ) -> Callable[[Integers, Integers, Integers], Mask]:
     """A function of the genes X, Y and Z of any number of triplets."""
-    information = load_estimator(estimator)
-    ends = bit_sets(binned.end_codes, END_BINS)
+    information = load_information(estimator)
+    ends = bit_sets(binned.end_codes, binned.end_bins)
     given = bit_sets(binned.witness_codes, binned.witness_bins)
     side = null.critical.shape[1]
     offsets = null.classes.astype(np.int32) * side**2

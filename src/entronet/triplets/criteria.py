@@ -19,7 +19,7 @@ def relevance() -> Criterion:
 
 
 def aracne(dpi_tolerance: float) -> Criterion:
-    """Keep the pairs that have no witness (equation 19). A tie keeps the edge."""
+    """Keep the pairs that have no witness (equation 19)."""
     return lambda tile: tile.next_witnesses(
         tile.edges, tile.cursors(tile.edges), 1, dpi_tolerance
     ).ravel()

@@ -27,7 +27,13 @@ class Evidence:
         rows = [b.ctypes.data + np.arange(0, b.nbytes, b[0].nbytes) for b in self.blocks]
         binned, rule = self.binned, self.threshold
         return Significant(
-            np.concatenate(rows), binned.sources, binned.classes, rule.cutoff, rule.bias
+            np.concatenate(rows),
+            binned.sources,
+            binned.classes,
+            rule.cutoff,
+            rule.bias,
+            binned.standardised,
+            np.argsort(np.argsort(binned.genes)),
         )
 
 

@@ -29,7 +29,14 @@ class Neighbourhood:
     ) -> Integers:
         """Up to `most` more witnesses of each edge, filled up with -1. Moves the cursors on."""
         return witnesses.next_witnesses(
-            self.pairs, self.sources, self.strengths, edges, cursors, float(tolerance), most
+            self.pairs,
+            self.genes,
+            self.sources,
+            self.strengths,
+            edges,
+            cursors,
+            float(tolerance),
+            most,
         )
 
 

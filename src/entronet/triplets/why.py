@@ -24,6 +24,7 @@ class Explanation:
     genes: tuple[str, str]
     mi: float
     q: float
+    """Among all pairs, as in the relevance network."""
     spearman: float
     significant: bool
     edge: dict[str, bool]
@@ -41,6 +42,8 @@ class Explanation:
             return f"{lines[0]}\nChance explains that, so the pair is in no network."
         for name in self.edge:
             verdict = f"an edge, as {_KEPT[name]}"
+            if not self.edge[name]:
+                verdict = "no edge, as too many of those that are this weak would be chance"
             if z := self.witness.get(name):
                 with_x, with_y = self.legs[z]
                 verdict = (
@@ -54,14 +57,19 @@ class Explanation:
 _KEPT = {
     "relevance": "the pair is significant",
     "zero_one": "no witness makes the two independent",
-    "aracne": "no witness has clearly stronger links to both",
+    "aracne": "no witness has stronger links to both",
 }
 
 
 def explain(
-    evidence: Evidence, criteria: Mapping[str, Mapping[str, Any]], first: str, second: str
+    evidence: Evidence,
+    criteria: Mapping[str, Mapping[str, Any]],
+    false: Mapping[str, float],
+    first: str,
+    second: str,
 ) -> Explanation:
-    """Put one pair through the criteria, which are given with their settings."""
+    """Put one pair through the criteria, which are given with their settings and with
+    the `Network.false` of each, which marks where it was cut."""
     binned = evidence.binned
     x, y = (_number(name, binned.genes) for name in (first, second))
     source, target = sorted((x, y))
@@ -78,6 +86,7 @@ def explain(
     removers = {name: criterion(name, evidence, **own)(tile) for name, own in criteria.items()}
     witnesses = {name: int(z[0]) for name, z in removers.items() if len(z) and z[0] >= 0}
     place = binned.classes[source], binned.classes[target], grid.step_of(mi(x, y))
+    chance = evidence.threshold.chance[place] if len(tile.edges) else np.inf
     ends = np.array([[x], [y]], np.int32)
     return Explanation(
         genes=(binned.genes[x], binned.genes[y]),
@@ -85,7 +94,7 @@ def explain(
         q=float(evidence.threshold.q_values[place]),
         spearman=float(spearman(binned.ranks, np.zeros(len(binned.genes), bool), *ends)[0]),
         significant=bool(len(tile.edges)),
-        edge={name: bool(len(tile.edges)) and name not in witnesses for name in criteria},
+        edge={name: bool(chance <= false[name]) and name not in witnesses for name in criteria},
         witness={name: binned.genes[z] for name, z in witnesses.items()},
         legs={binned.genes[z]: (float(mi(x, z)), float(mi(y, z))) for z in witnesses.values()},
     )

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from entronet.estimators import ESTIMATORS
+from entronet.estimators import ESTIMATORS, SMOOTH
 from entronet.outline import pair_count
 from entronet.settings import MOST_CHUNKS, Settings
 
@@ -77,10 +77,14 @@ def cost(stage: str, size: Size, settings: Settings, chunks: int) -> tuple[float
 
 
 def _pair_nanoseconds(size: Size, settings: Settings) -> float:
-    bins = settings.discretize.bins or size.samples ** (1 / 3)
+    root = size.samples ** (1 / 3)
+    bins = settings.discretize.bins or (
+        max(8, 1.5 * root) if settings.for_bins()["ordered"] else root
+    )
     return 10 + size.samples * bins / 100 + _slowness(settings) * bins**2 / 2
 
 
 def _slowness(settings: Settings) -> int:
     """Estimators of frequencies have a kernel of their own."""
-    return 1 if ESTIMATORS[settings.entropy.estimator][0] in ("shrink", "dirichlet") else 12
+    name = settings.entropy.estimator
+    return 1 if name == SMOOTH or ESTIMATORS[name][0] in ("shrink", "dirichlet") else 12

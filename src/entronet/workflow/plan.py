@@ -24,7 +24,7 @@ _COUNTING = "kernels estimators"
 _NETWORKS = f"discretize {_COUNTING} null pairs.py threshold.py triplets networks.py"
 CODE = {
     "read": f"readers unpack.py outline.py {_SHARED}",
-    "prepare": "prepare",
+    "prepare": "prepare characteristics.py discretize",
     "gold": "evaluation",
     "expression": "export",
     "discretize": "discretize",
@@ -40,7 +40,7 @@ CODE = {
     "ranking": "networks.py export",
     "evaluate": "",
     "exports": "export modules.py",
-    "report": "report report/vendor pages labels.py modules.py",
+    "report": "report report/vendor pages labels.py modules.py cautions.py components.py",
     "experiment": f"study/estimators study/networks information simulate evaluation "
     f"{_NETWORKS} {_SHARED}",
     "study_page": "pages",
@@ -97,7 +97,7 @@ def _dataset(plan: Plan, settings: Settings, folder: Path, name: str, source: So
     genes = min(
         found.genes, (settings.filter.most_variable or found.genes) + (found.regulators or 0)
     )
-    choices = source.model_dump(mode="json", include={"select", "covariates", "split_by"})
+    choices = source.model_dump(mode="json", include={"select", "covariates", "split_by", "unit"})
     choices |= settings.normalize.model_dump() | settings.filter.model_dump()
     remake = source.model_dump(mode="json", exclude_defaults=True) | {"sha256": pins}
     for group, samples in group_sizes(found, source).items():
@@ -131,7 +131,7 @@ def _dataset(plan: Plan, settings: Settings, folder: Path, name: str, source: So
 def _analysis(add: _Adder, prepared: Stage) -> list[Stage]:
     """Add the stages from the bins on, and return those of the networks and the ranking."""
     settings = add.settings
-    binning, criteria = settings.discretize.model_dump(), settings.for_criteria()
+    binning, criteria = settings.for_bins(), settings.for_criteria()
     estimator, seed = settings.entropy.estimator, settings.seed
     binned = add("discretize", prepared, **binning)
     pairs = add("pairs", binned, estimator=estimator)
@@ -148,7 +148,7 @@ def _analysis(add: _Adder, prepared: Stage) -> list[Stage]:
         if name == "zero_one":
             reads.append(add("triplet_null", binned, estimator=estimator, seed=seed))
         edges = add("triplets", *reads, name=name, **own)
-        found.append(add("network", edges, *replicates, name=name))
+        found.append(add("network", edges, *replicates, name=name, fdr=settings.network.fdr))
     if settings.ranking.enabled:
         best = add("candidates", add("embedding", prepared), top=settings.ranking.top)
         found.append(add("ranking", best, top=settings.ranking.top))

@@ -21,7 +21,8 @@ def explain_result(result: Path, first: str, second: str) -> Explanation:
     needs = json.loads((result / NEEDS).read_text())
     project = result.resolve().parent.parent
     stages = {Path(stage).parent.name: project / stage for stage in needs["stages"]}
-    settings = load_settings(json.loads((result / "provenance.json").read_text())["settings"])
+    provenance = json.loads((result / "provenance.json").read_text())
+    settings = load_settings(provenance["settings"])
     blocks = _whole_set(stages["pairs"])
     if needs["format"] != cache_format() or not blocks or not stages["threshold"].is_dir():
         raise InputError(
@@ -37,7 +38,9 @@ def explain_result(result: Path, first: str, second: str) -> Explanation:
         if "triplet_null" in stages
         else None,
     )
-    return explain(evidence, settings.for_criteria(), first, second)
+    return explain(
+        evidence, settings.for_criteria(), provenance["expected_false_edges"], first, second
+    )
 
 
 def _whole_set(folder: Path) -> list[Path]:

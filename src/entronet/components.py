@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from entronet.arrays import Floats, row_batches
+from entronet.characteristics import as_numbers, labels_of
 from entronet.dataset import Dataset
 
 GENES = 2000
 """The most variable are used."""
 MOST_LEVELS = 24
-UNKNOWN = ("", "-", "--", "na", "n/a", "unknown")
 
 
 @dataclass(frozen=True)
@@ -26,23 +26,16 @@ def components(dataset: Dataset) -> Components:
     values = dataset.values[np.argsort(-np.concatenate(spread), kind="stable")[:GENES]]
     values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
     # Subspace iteration finds the first few at a small part of the cost of them all.
-    basis = np.random.default_rng(0).standard_normal((values.shape[1], 8))
+    basis = np.random.default_rng(0).standard_normal((values.shape[1], 8), np.float32)
     for _ in range(20):
         basis = np.linalg.qr(values.T @ (values @ basis))[0]
     _, singular, turn = np.linalg.svd(values @ basis, full_matrices=False)
     scores, shares = (singular[:, None] * turn @ basis.T)[:2], singular[:2] ** 2 / np.sum(values**2)
-    found = {name: _explained(scores, each) for name, each in dataset.characteristics.items()}
+    found = {
+        name: _explained(scores, labels_of(each)) for name, each in dataset.characteristics.items()
+    }
     usable = {name: each for name, each in found.items() if each is not None}
     return Components(scores, shares, dict(sorted(usable.items(), key=lambda i: -i[1] @ shares)))
-
-
-def as_numbers(labels: list[str]) -> Floats | None:
-    """A characteristic such as age: numbers, too varied to be the names of groups."""
-    try:
-        numbers = np.array(["nan" if each.lower() in UNKNOWN else each for each in labels], float)
-    except ValueError:
-        return None
-    return numbers if len(np.unique(numbers[np.isfinite(numbers)])) > 8 else None
 
 
 def _explained(scores: Floats, labels: list[str]) -> Floats | None:
