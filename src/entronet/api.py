@@ -25,7 +25,7 @@ from entronet.ranking import Ranking
 from entronet.ranking.candidates import candidates
 from entronet.ranking.consensus import rank
 from entronet.ranking.embedding import embed
-from entronet.readers.edges import EdgeList
+from entronet.readers.edges import EdgeList, as_scores
 from entronet.settings import Settings, fields
 from entronet.subsamples import replicate
 from entronet.threads import available_cpus
@@ -184,7 +184,7 @@ def evaluate(
         if frame.shape[1] < 2:
             raise InputError("Edges need two columns: sources, then targets.")
     predicted, known = ([_names(frame.iloc[:, at]) for at in (0, 1)] for frame in (edges, gold))
-    marks = gold.iloc[:, 2:3].select_dtypes(["number", "bool"]).to_numpy().ravel().tolist()
+    marks = as_scores(_names(gold.iloc[:, 2:3].to_numpy().ravel()))
     genes = list(dict.fromkeys(name for names in (*predicted, *known) for name in names))
     listed = None if regulators is None else _names(regulators)
     lists = EdgeList(predicted[0], predicted[1], None), EdgeList(known[0], known[1], marks)

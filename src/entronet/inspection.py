@@ -9,7 +9,7 @@ import numpy as np
 from entronet.dataset import CONTROL, Dataset
 from entronet.errors import InputError, SeveralPlatformsError, counted
 from entronet.fetch import locate
-from entronet.prepare.normalize import kind_of_values
+from entronet.prepare.kinds import kind_of_values
 from entronet.readers import read_files
 from entronet.settings import Geo, Source
 

@@ -29,8 +29,11 @@ def gold_standard(known: EdgeList, number: Numbering, regulators: Sequence[str] 
     source, target = number(known.sources), number(known.targets)
     genes = len(number.genes)
     is_regulator = np.isin(range(genes), number(regulators or number.genes))
+    marks = np.array(known.scores or np.ones(len(source)))
     reasons = {
-        "marked 0": np.equal(known.scores or np.ones(len(source)), 0),
+        "marked 0": marks == 0,
+        # Where only the pairs that are no edges have a mark, or none are, the others need none.
+        "with no mark": np.isnan(marks) & (marks == 0).any() & (abs(marks) > 0).any(),
         "with a gene that was not analysed": (source < 0) | (target < 0),
         "from a gene to itself": source == target,
         "from a gene that is not a listed regulator": ~is_regulator[source],
@@ -80,7 +83,7 @@ def score_list(
     number = Numbering(genes)
     gold = gold_standard(known, number, regulators)
     ends = np.array([number(predicted.sources), number(predicted.targets)])
-    steps = np.diff(predicted.scores or [])
+    steps = np.diff([each for each in predicted.scores or [] if not np.isnan(each)])
     if (steps > 0).any() and (steps < 0).any():
         ends = ends[:, np.argsort(np.negative(predicted.scores or []), kind="stable")]
         notes.append("Sorted the edges by their third column, highest first.")

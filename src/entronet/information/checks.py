@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from entronet.errors import InputError
-from entronet.estimators import ESTIMATORS, load_estimator
+from entronet.estimators import ESTIMATORS, SMOOTH, load_estimator
 from entronet.estimators.dirichlet import dirichlet
 from entronet.estimators.estimator import Estimator
 from entronet.estimators.profiles import LARGEST_COUNT
@@ -23,9 +23,15 @@ def nats_in(unit: str) -> float:
     return UNITS[unit]
 
 
+def plain(name: str) -> str:
+    return str(name).strip().lower().replace("-", "_")
+
+
 def choose(name: str, pseudocount: float | None) -> tuple[str, Estimator]:
     """An estimator and its plain name, from a name in any letter case."""
-    name = str(name).strip().lower().replace("-", "_")
+    name = plain(name)
+    if name == SMOOTH:
+        raise InputError("smooth estimates the information between ordered bins, but no entropy.")
     if name not in NAMES:
         near = get_close_matches(name, NAMES, 1)
         hint = f"Did you mean {near[0]!r}?" if near else f"Choose from {', '.join(NAMES)}."

@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from entronet.arrays import Floats
 from entronet.errors import InputError
+from entronet.estimators import SMOOTH
 from entronet.estimators.estimator import Estimator
 from entronet.estimators.profiles import Profiles, profile
-from entronet.information.checks import as_counts, check, choose, nats_in
+from entronet.estimators.smooth import weights
+from entronet.information.checks import as_counts, check, choose, nats_in, plain
 
 Value = float | Floats
 """A float for one table, and an array for a batch."""
@@ -53,7 +55,7 @@ def entropy(
     counts
         Include the empty cells: their number is part of the model.
     estimator
-        A value of the setting `entropy.estimator`, or `dirichlet`, or `coincidence`.
+        A value of the setting `entropy.estimator` other than `smooth`, or `dirichlet`, or `coincidence`.
     unit
         `nats` or `bits`.
     alphabet
@@ -124,9 +126,10 @@ def conditional_mutual_information(
         estimates each of the entropies from its own counts. The default is `joint` for the
         estimators that have frequencies.
     estimator, unit, pseudocount
-        As for `entropy`.
+        As for `entropy`. The estimator may also be `smooth`, if x and y are ordered bins.
     """
-    name, chosen = choose(estimator, pseudocount)
+    is_smooth = plain(estimator) == SMOOTH
+    name, chosen = choose("ml" if is_smooth else estimator, pseudocount)
     if name == "coincidence":
         raise InputError(
             "The coincidence estimate is for unbounded alphabets, not tables. Use nsb."
@@ -141,6 +144,11 @@ def conditional_mutual_information(
     check(array, 2 + given, name, chosen)
     batch, (rows, columns, *strata) = array.shape[: -2 - given], array.shape[-2 - given :]
     tables = array.reshape(-1, rows, columns, math.prod(strata), 1).transpose(0, 3, 1, 2, 4)
+    if is_smooth:
+        blends = (
+            w / w.sum(axis=1, keepdims=True, dtype=float) for w in map(weights, (rows, columns))
+        )
+        tables = np.einsum("bzxyl,xi,yj->bzijl", tables, *blends, optimize=True)
     joint = form != "separate" and chosen.intensity is not None
     parts = [chosen.information(some, joint=joint).ravel() for some in _batches(tables)]
     return _value(parts, batch) / nats_in(unit)

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from threadpoolctl import threadpool_limits
+
 from entronet.dataset import Dataset
 from entronet.prepare.covariates import regress
 from entronet.prepare.filters import check_pairs, drop_empty_samples, drop_total, drop_uninformative
 from entronet.prepare.genes import collapse_to_genes, keep_genes, match_regulators
+from entronet.prepare.individuals import individuals, pool
 from entronet.prepare.normalize import normalize
 from entronet.prepare.samples import flag_outliers, groups, select_samples
 
@@ -25,9 +28,11 @@ def prepare(
     if split_by and group:
         members = groups(dataset, split_by)[group]
         dataset = dataset.of_samples(members, f"Kept the group {group} of {split_by}.")
-    dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method)
-    dataset = drop_uninformative(collapse_to_genes(dataset))
-    dataset = match_regulators(flag_outliers(regress(dataset, covariates)))
-    dataset = drop_uninformative(keep_genes(dataset, most_variable))
-    check_pairs(dataset)
-    return dataset
+    with threadpool_limits(1):  # the sums of BLAS differ with its threads
+        dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method)
+        dataset = drop_uninformative(collapse_to_genes(dataset))
+        dataset = match_regulators(flag_outliers(regress(dataset, covariates)))
+        dataset, individual = individuals(dataset, unit, covariates)
+        dataset = drop_uninformative(keep_genes(dataset, most_variable))
+        check_pairs(dataset)
+        return pool(dataset, individual, covariates)

@@ -1,19 +1,18 @@
 """Regress known covariates, such as batch, out of every gene."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from entronet.arrays import Floats, Integers
+from entronet.characteristics import as_numbers, labels_of
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
-from entronet.prepare.levels import equalise_levels
+from entronet.prepare.draws import draws
+from entronet.prepare.levels import differs_by_level, equalised
 from entronet.prepare.samples import characteristic
 from entronet.prepare.ties import tied_floor
 
-MOST_NUMBERED_LEVELS = 12
-"""Batches are often called 1, 2, 3. With more values than this, whole numbers are a measurement."""
 SAMPLES_A_TERM = 5
 """With fewer, the residuals of independent genes are so alike that they are linked."""
 
@@ -30,42 +29,60 @@ def regress(dataset: Dataset, covariates: Sequence[str]) -> Dataset:
             f"{samples} samples allow {samples // SAMPLES_A_TERM}. More would invent links."
         )
     design = np.column_stack([np.ones(samples), design - design.mean(axis=0)])
-    rng, step = np.random.default_rng(0), max(1, 2**22 // design.size)
-    parts = [
-        _residuals(dataset.values[first : first + step].astype(np.float64), design, rng)
-        for first in range(0, len(dataset.values), step)
-    ]
-    action = f"Regressed out {' and '.join(kinds)}."
-    for name, levels in zip(covariates, groupings, strict=True):
-        if levels is not None and (n := sum(equalise_levels(p, levels, rng).sum() for p in parts)):
-            action += (
-                f" Equalised {counted(n, 'gene')} whose spread or zeros still followed {name}."
-            )
+    step, parts = max(1, 2**22 // design.size), []
+    changed = dict.fromkeys(covariates, 0)
+    for first in range(0, len(dataset.values), step):
+        genes, given = dataset.features[first : first + step], dataset.values[first : first + step]
+        part = _residuals(given.astype(np.float64), design, draws(genes, dataset.samples, "ties"))
+        for name, levels in zip(covariates, groupings, strict=True):
+            if levels is not None:
+                rows = np.flatnonzero(differs_by_level(part, levels))
+                drawn = draws([genes[row] for row in rows], dataset.samples, name)
+                part[rows] = equalised(part[rows], levels, drawn)
+                changed[name] += len(rows)
+        parts.append(part)
+    action = f"Regressed out {' and '.join(kinds)}." + "".join(
+        f" Equalised {counted(count, 'gene')} whose spread or zeros still followed {name}."
+        for name, count in changed.items()
+        if count
+    )
     return dataset.after(action, values=np.concatenate(parts))
+
+
+def terms_spent(dataset: Dataset, covariates: Sequence[str], individual: Integers) -> float:
+    """The degrees of freedom that `regress` takes from the means of the individuals."""
+    if not covariates:
+        return 0
+    design = np.hstack([_terms(dataset, name)[0] for name in covariates])
+    basis, sizes, _ = np.linalg.svd(design - design.mean(axis=0), full_matrices=False)
+    sums = (np.bincount(individual, column) for column in basis.T[sizes > 1e-9])
+    return float(sum(np.sum(each**2 / np.bincount(individual)) for each in sums))
 
 
 def _terms(dataset: Dataset, name: str) -> tuple[Floats, str, Integers | None]:
     """A covariate's columns in the design, its description, and its levels unless a number."""
-    values = [value.casefold() for value in characteristic(dataset, name)]
-    if unknown := [
-        s for s, value in zip(dataset.samples, values, strict=True) if value in ("", "na")
-    ]:
+    values = characteristic(dataset, name)
+    labels = labels_of(values)
+    numbers = as_numbers(labels)
+    unknown = np.flatnonzero(np.equal(labels, "") if numbers is None else np.isnan(numbers))
+    if len(unknown):
+        names = [dataset.samples[at] for at in unknown]
+        words = dict.fromkeys(values[at] for at in unknown if labels[at])
+        fault = f"is no number ({a_few(words)})" if words else "is unknown"
         raise InputError(
-            f"{name!r} is unknown for {counted(len(unknown), 'sample')}: {a_few(unknown)}."
+            f"{name!r} {fault} for {counted(len(names), 'sample')}: {a_few(names)}. Give the "
+            f"values with --sheet, or leave samples out with --select 'sample!={names[0]}'."
         )
-    levels, codes = np.unique(values, return_inverse=True)
-    with suppress(ValueError):
-        numbers = np.array([value.replace(",", ".") for value in values], float)
-        measured = len(levels) > MOST_NUMBERED_LEVELS or (len(levels) > 2 and (numbers % 1).any())
-        if measured and np.isfinite(numbers).all():
-            return (numbers / numbers.std())[:, None], f"{name} (as a number)", None
+    if numbers is not None:
+        return (numbers / numbers.std())[:, None], f"{name} (as a number)", None
+    levels, codes = np.unique(labels, return_inverse=True)
     return np.eye(len(levels))[codes, 1:], f"{name} ({counted(len(levels), 'level')})", codes
 
 
-def _residuals(values: Floats, design: Floats, rng: np.random.Generator) -> Floats:
+def _residuals(values: Floats, design: Floats, drawn: Floats) -> Floats:
     floor = tied_floor(values)
     fitted = ~floor & ~np.isnan(values)
-    spread = np.where(fitted, [_spread_ties(gene, rng) for gene in values], 0)
+    spread = np.where(fitted, list(map(_spread_ties, values, drawn)), 0)
     weighted = fitted[:, None, :] * design.T
     normal = weighted @ design + 1e-6 * np.diag(np.r_[1e-6, np.ones(design.shape[1] - 1)])
     slopes = np.linalg.solve(normal, weighted @ spread[..., None])[:, 1:, 0]
@@ -74,7 +91,7 @@ def _residuals(values: Floats, design: Floats, rng: np.random.Generator) -> Floa
     return np.where(floor, below[:, None], residuals).astype(np.float32)
 
 
-def _spread_ties(gene: Floats, rng: np.random.Generator) -> Floats:
+def _spread_ties(gene: Floats, drawn: Floats) -> Floats:
     """Scatter equal values over the gaps round them.
 
     A regression would sort them by batch, however small its effect, and the same in every gene.
@@ -84,7 +101,7 @@ def _spread_ties(gene: Floats, rng: np.random.Generator) -> Floats:
     if len(known) < 2:
         return gene
     scattered = np.interp(
-        places + rng.uniform(-0.5, 0.5, len(gene)),
+        places + drawn - 0.5,
         np.arange(-1, len(known) + 1),
         np.r_[2 * known[0] - known[1], known, 2 * known[-1] - known[-2]],
     )

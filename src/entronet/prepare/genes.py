@@ -8,6 +8,7 @@ import numpy as np
 
 from entronet.dataset import CONTROL, Dataset
 from entronet.errors import InputError, a_few, counted
+from entronet.prepare.variance import excess_variance
 
 DATE = re.compile(r"\d{1,2}-(Sep|Mar|Dec|Oct|Feb|Nov|Apr)(-\d+)?|\d{4}-\d\d-\d\d.*")
 
@@ -32,7 +33,7 @@ def collapse_to_genes(dataset: Dataset) -> Dataset:
             f"A spreadsheet seems to have made dates of genes: {a_few(dates)}."
         )
     if surplus := len(dataset.features) - len(set(dataset.features)):
-        lowest_first = np.argsort(-np.nanmean(dataset.values, axis=1), kind="stable")[::-1]
+        lowest_first = np.lexsort((np.nanvar(dataset.values, 1), np.nanmean(dataset.values, 1)))
         best = {dataset.features[row]: row for row in lowest_first}
         dataset = dataset.keeping(
             np.sort(list(best.values())),
@@ -76,7 +77,9 @@ def keep_genes(dataset: Dataset, most_variable: int | None) -> Dataset:
         dataset = dataset.keeping(rows, f"{action} Kept those{also}.")
     if most_variable and most_variable < len(dataset.features):
         kept = np.isin(dataset.features, regulators)
-        kept[np.argsort(-np.nanvar(dataset.values, axis=1), kind="stable")[:most_variable]] = True
-        action = f"Kept the {most_variable:,} most variable genes{also}."
+        kept[np.lexsort((dataset.features, -excess_variance(dataset.values)))[:most_variable]] = (
+            True
+        )
+        action = f"Kept the {most_variable:,} genes that vary most for their level{also}."
         dataset = dataset.keeping(np.flatnonzero(kept), action)
     return dataset

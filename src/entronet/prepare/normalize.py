@@ -1,37 +1,15 @@
-"""Tell what kind of values a matrix holds, and put all samples on one logarithmic scale."""
+"""Put all samples on one logarithmic scale, in the way that suits the kind of values."""
 
 import numpy as np
 
 from entronet.dataset import Dataset
 from entronet.errors import counted
-from entronet.prepare.counts import normalize_counts
+from entronet.prepare.kinds import has_floor, kind_of_values
+from entronet.prepare.nuisance import rank_among_like, remove_background
+from entronet.prepare.offsets import MANY_GENES, has_offsets, missing_noise, offsets_of
 from entronet.prepare.quantiles import quantiles
-from entronet.prepare.ties import keeping_floor
-
-MIN_ROWS_TO_EQUALISE = 1000
-"""With fewer, one gene's rise shifts the others, which links them all."""
-
-
-def kind_of_values(dataset: Dataset) -> tuple[str, str]:
-    """The method that suits the values, and the reason."""
-    values = dataset.values[:: dataset.values.size // 2_000_000 + 1]
-    values = values[~np.isnan(values)]
-    low, high = np.nanmin(dataset.values), np.nanmax(dataset.values)
-    span, negative = f"run from {low:,.3g} to {round(high, 2):,.12g}", np.mean(values < 0)
-    if low >= 0 and high > 30 and dataset.about.get("technology") != "array":
-        if np.all(values == np.rint(values)):
-            return "counts", f"they are whole numbers up to {high:,.0f}"
-        # TPM and FPKM add up to a million or so.
-        if np.mean(values == 0) > 0.02 and np.median(np.nansum(dataset.values, axis=0)) > 3e6:
-            return "counts", "they have zeros and add up to millions a sample"
-    # GEO2R's test, except that widely negative values are not intensities.
-    if negative < 0.25 and (
-        np.mean(values > 100) > 0.01 or (high - low > 50 and np.mean(values <= 0) < 0.25)
-    ):
-        return "intensities", f"they {span}"
-    if 0.3 < negative < 0.7 and abs(np.median(values)) < 1:
-        return "log_ratios", f"they {span} and centre on 0"
-    return "log_intensities", f"they {span}"
+from entronet.prepare.sequencing import normalize_counts, normalize_scaled
+from entronet.prepare.ties import is_coarse, keeping_limits, limits, rounded_like
 
 
 def normalize(dataset: Dataset, method: str) -> Dataset:
@@ -43,22 +21,26 @@ def normalize(dataset: Dataset, method: str) -> Dataset:
         kind, reason = method, "normalize.method says so"
     name = {"intensities": "linear intensities"}.get(kind, kind.replace("_", " "))
     dataset = dataset.after(f"Took the values for {name}, as {reason}.")
-    if kind == "counts" and method != "quantile":
-        return normalize_counts(dataset)
-    if kind in ("counts", "intensities"):
-        dataset = _logarithms(dataset)
+    is_linear = kind in ("counts", "intensities")
+    if method == "quantile":
+        return _quantiles(_logarithms(dataset) if is_linear else dataset, spared=0)
+    if kind == "counts":
+        return remove_background(normalize_counts(dataset))
+    low, high = np.nanmin(dataset.values), np.nanmax(dataset.values)
+    could_be_reads = low == 0 if is_linear else kind == "log_intensities" and high - low < 100
+    if could_be_reads and has_floor(dataset):
+        return normalize_scaled(dataset, is_log=not is_linear)
+    dataset = _logarithms(dataset) if is_linear else dataset
     values, rows = dataset.values, len(dataset.features)
-    if method != "quantile" and rows < MIN_ROWS_TO_EQUALISE:
-        return dataset.after(
-            f"Left the samples' distributions alone: among fewer than {MIN_ROWS_TO_EQUALISE:,} "
-            "rows, equalising them can invent links."
-        )
-    if kind == "log_ratios" and method != "quantile":
-        medians = [np.nanmedian(each) if np.isfinite(each).any() else 0 for each in values.T]
-        centred = keeping_floor(values, values - medians)
-        return dataset.after("Centred each sample on its median.", values=centred)
-    spared = 0 if method == "quantile" else max(100, rows // 50)
-    return dataset.after("Quantile-normalised the samples.", values=quantiles(values, spared))
+    # Quantiles need many rows, about the same ones in each sample, and values that are not tied.
+    is_whole = rows >= MANY_GENES and np.isnan(values).mean() < 0.01
+    if kind != "log_ratios" and is_whole and not is_coarse(values):
+        dataset = _quantiles(dataset, spared=max(100, rows // 50))
+    elif has_offsets(values):
+        dataset = _shifted(dataset)
+    else:
+        dataset = dataset.after("Left the samples' levels alone, as the rows show no common one.")
+    return dataset if kind == "log_ratios" else remove_background(dataset)
 
 
 def _logarithms(dataset: Dataset) -> Dataset:
@@ -68,3 +50,19 @@ def _logarithms(dataset: Dataset) -> Dataset:
     negative = int(np.sum(values < 0))
     raised = f" {counted(negative, 'negative value')} became 0." if negative else ""
     return dataset.after(f"Took log2(x + 1).{raised}", values=np.log2(np.maximum(values, 0) + 1))
+
+
+def _quantiles(dataset: Dataset, spared: int) -> Dataset:
+    values = rounded_like(dataset.values, quantiles(dataset.values, spared))
+    return dataset.after("Quantile-normalised the samples.", values=values)
+
+
+def _shifted(dataset: Dataset) -> Dataset:
+    """A sample's level still decides which faint values it misses, or has at the limit."""
+    given = dataset.values
+    offsets, lacking = offsets_of(given)
+    shifted = rounded_like(given, given - offsets + missing_noise(dataset, lacking))
+    values = keeping_limits(given, shifted)
+    dataset = dataset.after("Shifted the samples to one level.", values=values)
+    is_censored = (np.isnan(given) | np.any(limits(given), axis=0)).any(axis=1, keepdims=True)
+    return rank_among_like(dataset, offsets, "the level", is_censored & ~np.isnan(given))

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 import numpy as np
 
 from entronet.arrays import Integers, Mask
+from entronet.characteristics import labels_of
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
 
@@ -70,7 +71,7 @@ def groups(dataset: Dataset, split_by: str) -> dict[str, Integers]:
             fitting = a_few(pattern for pattern in members if members[pattern][at])
             raise InputError(f"The sample {dataset.samples[at]} fits several groups: {fitting}.")
     else:
-        values = np.array([value.casefold() for value in characteristic(dataset, key)])
+        values = np.array([label.casefold() for label in labels_of(characteristic(dataset, key))])
         members = {value: values == value for value in sorted(set(values.tolist()) - {""})}
     found: dict[str, Integers] = {}
     for label, mask in members.items():

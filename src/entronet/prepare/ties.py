@@ -25,3 +25,38 @@ def keeping_floor(before: Floats, after: Floats) -> Floats:
     """
     lowest = np.fmin.reduce(after, axis=1, keepdims=True)
     return np.ascontiguousarray(np.where(tied_floor(before), lowest, after), np.float32)
+
+
+def limits(values: Floats) -> tuple[Mask, Mask]:
+    """The values tied at the lowest and at the highest of the whole matrix, such as cycle 40."""
+    low, high = values == np.nanmin(values), values == np.nanmax(values)
+    return low & (low.sum() > 2), high & (high.sum() > 2)
+
+
+def keeping_limits(before: Floats, after: Floats) -> Floats:
+    """`after`, in single precision, with what was at a limit of detection still tied there."""
+    low, high = limits(before)
+    lowest, highest = (each.reduce(after, axis=1, keepdims=True) for each in (np.fmin, np.fmax))
+    return np.where(low, lowest, np.where(high, highest, after)).astype(np.float32)
+
+
+def decimals(values: Floats) -> int | None:
+    """The decimal places to which values were rounded, if they are under three."""
+    some = np.nan_to_num(values[:: values.size // 100_000 + 1]).astype(np.float64)
+    fits = (np.allclose(some, some.round(places), rtol=2e-7, atol=0) for places in range(3))
+    return next((places for places, fit in enumerate(fits) if fit), None)
+
+
+def is_coarse(values: Floats) -> bool:
+    """Whether rounding leaves the usual gene under ten steps to a standard deviation."""
+    places = decimals(values)
+    return places is not None and bool(np.median(np.nanstd(values, axis=1)) < 10 ** (1 - places))
+
+
+def rounded_like(before: Floats, after: Floats) -> Floats:
+    """`after`, in single precision, and rounded as `before` was.
+
+    A shift too small to matter would otherwise sort the tied values of all genes by sample.
+    """
+    places = decimals(before)
+    return np.asarray(after if places is None else after.round(places), np.float32)

@@ -4,6 +4,16 @@ from dataclasses import dataclass
 
 from entronet.arrays import Floats, Integers
 
+USUAL_TOP = 100_000
+
+
+def candidate_count(genes: int, sources: int, top: int = USUAL_TOP) -> int:
+    """The sources kept for each target, enough to fill `top` places.
+
+    Only as many as fill the usual length bear on other pairs' scores, which so never follow `top`.
+    """
+    return min(sources, max(50, -(-4 * max(top, USUAL_TOP) // genes)))
+
 
 @dataclass(frozen=True)
 class Embedding:
@@ -23,7 +33,7 @@ class Embedding:
 class Candidates:
     """For some genes as targets, the best sources and the most similar genes."""
 
-    source: Integers  # [target, candidate], rising
+    source: Integers  # [target, candidate]: those that vote, rising, then any others
     information: Floats
     partial: Floats
     spearman: Floats

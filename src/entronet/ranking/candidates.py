@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 from entronet.arrays import LANES, Floats, Integers, Mask, concatenate
 from entronet.kernels.softbins import BINS, memberships, soft_information
 from entronet.kernels.spearman import complete_genes, spearman
-from entronet.ranking import Candidates, Embedding
+from entronet.ranking import Candidates, Embedding, candidate_count
 from entronet.threads import in_order
 
 BACKGROUND = 100
@@ -21,7 +21,7 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
     genes, sources = len(embedding.genes), embedding.sources
     others = np.linspace(sources, genes - 1, max(0, min(BACKGROUND, genes) - sources))
     background = np.r_[:sources, others.astype(int)]
-    kept = min(sources, max(50, -(-4 * top // genes)))
+    voting, kept = candidate_count(genes, sources), candidate_count(genes, sources, top)
     complete = complete_genes(embedding.ranks)
 
     def of_tile(tile: int) -> Candidates:
@@ -31,7 +31,11 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
         similarity[np.arange(len(targets)), targets] = 0
         partial = _z_scores(similarity[:, background] * embedding.scales[background], is_self)
         information = _z_scores(_information(embedding, background, targets), is_self)
-        best = _largest(np.where(is_self, -np.inf, information + partial)[:, :sources], kept)
+        scores = np.where(is_self, np.finfo(np.float32).min, information + partial)[:, :sources]
+        best = _largest(scores, voting)
+        if kept > voting:
+            np.put_along_axis(scores, best, -np.inf, axis=1)
+            best = np.hstack([best, _largest(scores, kept - voting)])
         signs = spearman(embedding.ranks, complete, best.ravel(), targets.repeat(kept))
         nearest = _largest(similarity, min(NEIGHBOURS, genes))
         return Candidates(

@@ -1,9 +1,11 @@
 """A list of edges: a known network, or anyone's predictions."""
 
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from entronet.characteristics import MISSING
 from entronet.errors import InputError
 from entronet.readers.text import cells, check_names, find_separator, read_lines
 
@@ -15,7 +17,7 @@ _TARGET = re.compile(r"(?i)(targets?|to|tg|gene.?[2b]?|regulated)(\W|_|gene|$)")
 class EdgeList:
     sources: list[str]
     targets: list[str]
-    scores: list[float] | None  # the third column, if it has numbers
+    scores: list[float] | None  # the third column, if it has numbers; NaN where one lacks
     is_ours: bool = False  # entronet's tables have each pair once, for both directions
 
 
@@ -32,14 +34,20 @@ def read_edges(path: Path) -> EdgeList:
     sources, targets = ([_name(row[at]) for row in body] for at in (source, target))
     check_names(sources + targets, path)
     third = max(source, target) + 1
-    scores = [_number(row[third]) if third < len(row) else None for row in body]
-    numbers = [score for score in scores if score is not None]
-    if not start and len(body) > 2 and len(numbers) == len(body) - 1 and scores[0] is None:
-        return EdgeList(sources[1:], targets[1:], numbers)  # a header in other words
+    marks = ["".join(row[third : third + 1]) for row in body]
+    if not start and len(body) > 2 and _is_word(marks[0]) and (scores := as_scores(marks[1:])):
+        return EdgeList(sources[1:], targets[1:], scores)  # a header in other words
     is_ours = start > 0 and rows[start - 1][:3] in (
         ["source", "target", n] for n in ("mi", "score")
     )
-    return EdgeList(sources, targets, numbers if len(numbers) == len(body) else None, is_ours)
+    return EdgeList(sources, targets, as_scores(marks), is_ours)
+
+
+def as_scores(marks: list[str]) -> list[float] | None:
+    """A column's numbers, with NaN for other cells. None if it has no more numbers than words."""
+    scores = list(map(_number, marks))
+    numbers = len(scores) - sum(map(math.isnan, scores))
+    return scores if numbers == len(scores) or numbers > sum(map(_is_word, marks)) else None
 
 
 def read_genes(path: Path) -> tuple[list[str], list[str] | None]:
@@ -73,8 +81,13 @@ def _name(cell: str) -> str:
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
 
-def _number(cell: str) -> float | None:
+def _is_word(cell: str) -> bool:
+    return math.isnan(_number(cell)) and not MISSING.fullmatch(cell)
+
+
+def _number(cell: str) -> float:
+    marks = {"true": "1", "yes": "1", "false": "0", "no": "0"}
     try:
-        return float({"true": "1", "false": "0"}.get(cell.lower(), cell).replace(",", "."))
+        return float(marks.get(cell.lower(), cell).replace(",", "."))
     except ValueError:
-        return None
+        return math.nan

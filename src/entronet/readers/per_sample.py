@@ -91,7 +91,7 @@ def read_tar(data: bytes, path: Path) -> Dataset:
 
 
 def _join(files: Iterator[tuple[Path, Callable[[], bytes]]], source: Path) -> Dataset:
-    skipped, notes = [], {}
+    skipped, notes, measures = [], {}, set()
 
     def samples() -> Iterator[Dataset]:
         size = 0
@@ -104,11 +104,15 @@ def _join(files: Iterator[tuple[Path, Callable[[], bytes]]], source: Path) -> Da
                 raise too_large(source)
             table = read_table(data, path)
             notes.update(dict.fromkeys(step["action"] for step in table.steps[1:]))
-            yield _one_sample(table, path)
+            sample = _one_sample(table, path)
+            measures.add(sample.about["measure"])
+            yield sample
 
     dataset = join_samples(samples(), source)
     if not dataset.samples:
         raise InputError(f"{source} holds no table of counts.")
+    if len(measures) == 1:
+        dataset = replace(dataset, about={"measure": measures.pop()})
     for note in notes:
         dataset = dataset.after(f"In each table: {note}")
     if skipped:
@@ -123,4 +127,9 @@ def _one_sample(table: Dataset, path: Path) -> Dataset:
         raise InputError(f"{path} should hold one sample's counts. It has {a_few(table.samples)}.")
     accession = re.match(r"GSM\d+", path.name)
     name = accession[0] if accession else stem(path.name)
-    return replace(table, values=table.values[:, columns], samples=[name])
+    return replace(
+        table,
+        values=table.values[:, columns],
+        samples=[name],
+        about={"measure": table.samples[columns[0]]},
+    )

@@ -1,0 +1,16 @@
+"""Random numbers that belong to a gene and a sample, wherever the two stand in the matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from entronet.arrays import Floats
+
+
+def draws(genes: Sequence[str], samples: Sequence[str], purpose: str) -> Floats:
+    """Uniform, [gene, sample]. They follow from the names alone, and so not from `seed`."""
+    result = np.empty((len(genes), len(samples)), np.float32)
+    for gene, row in zip(genes, result, strict=True):
+        seed = int.from_bytes(f"{purpose} {gene}".encode(errors="replace"))
+        np.random.default_rng(seed).random(dtype=np.float32, out=row)
+    return result[:, np.argsort(np.argsort(samples, kind="stable"))]

@@ -1,0 +1,120 @@
+"""Samples that are not independent count once."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from entronet.arrays import Integers, row_batches
+from entronet.characteristics import labels_of
+from entronet.dataset import Dataset
+from entronet.errors import MIN_SAMPLES, counted
+from entronet.prepare.covariates import terms_spent
+from entronet.prepare.nuisance import rank_among_like
+from entronet.prepare.repeats import Groups, find_groups
+from entronet.prepare.samples import characteristic
+
+PERSON = re.compile(r"(donor|patient|subject|individual|participant)[\s_.-]?(id|number|no|code)?")
+
+
+def individuals(
+    dataset: Dataset, unit: str | None, covariates: Sequence[str]
+) -> tuple[Dataset, Integers]:
+    """Each sample's individual, from 0: as `unit` declares, and joined where samples are repeats.
+
+    A sample with no value for `unit` is an individual of its own.
+    """
+    individual = np.arange(len(dataset.samples))
+    if unit and unit.strip().lower() == "sample":
+        return dataset, individual
+    repeats, clusters = find_groups(dataset.values)
+    declared = _sharing(characteristic(dataset, unit)) if unit else []
+    if unit and unit.strip().lower() in (name.strip().lower() for name in covariates):
+        declared = []  # what its samples share has been regressed out
+    for group in declared:
+        individual[group] = group[0]
+    if repeats := [group for group in repeats if len(set(individual[group])) > 1]:
+        dataset = dataset.warned(
+            f"Samples that repeat one another count once in the networks: {_named(dataset, repeats)}. "
+            "If they are independent, add --unit sample."
+        )
+    for group in repeats:
+        individual[np.isin(individual, individual[group])] = individual[group[0]]
+    if not unit:
+        dataset = _suggest_unit(dataset, individual, clusters, covariates)
+    return dataset, np.unique(individual, return_inverse=True)[1]
+
+
+def _sharing(values: Sequence[str]) -> Groups:
+    """The samples that share each value, where several do."""
+    labels = np.array(labels_of(values))
+    levels, sizes = np.unique(labels[labels != ""], return_counts=True)
+    return [np.flatnonzero(labels == level) for level in levels[sizes > 1]]
+
+
+def _suggest_unit(
+    dataset: Dataset, individual: Integers, clusters: Groups, covariates: Sequence[str]
+) -> Dataset:
+    """Large groups may be donors or may be the biology, so they are named and not joined."""
+    removed = [name.strip().lower() for name in covariates]
+    for name, values in dataset.characteristics.items():
+        groups = _sharing(values) if PERSON.fullmatch(name) and name not in removed else []
+        if len(set(labels_of(values))) > 1 and any(len(set(individual[g])) > 1 for g in groups):
+            return dataset.warned(
+                f"Some samples have the same {name!r}, and were counted as independent: "
+                f"{_named(dataset, groups)}. Genes that differ between individuals can be linked "
+                f"by chance. Add --unit {shlex.quote(name)} to count each once."
+            )
+    if not any(len(set(individual[group])) > 1 for group in clusters):
+        return dataset
+    return dataset.warned(
+        f"The samples fall into {len(clusters)} groups, and genes that differ between so few are "
+        f"linked by chance: {_named(dataset, clusters)}. If the groups are individuals, name their "
+        "characteristic with --unit. If they are batches or cell types, use --covariates."
+    )
+
+
+def _named(dataset: Dataset, groups: Groups) -> str:
+    def members(group: Integers) -> str:
+        names = [dataset.samples[at] for at in group]
+        return (
+            ", ".join(names[:3]) + f" and {len(names) - 3} more" if names[4:] else ", ".join(names)
+        )
+
+    more = f", and {counted(len(groups) - 12, 'more group')}" if groups[12:] else ""
+    return ", ".join(f"({members(group)})" for group in groups[:12]) + more
+
+
+def pool(dataset: Dataset, individual: Integers, covariates: Sequence[str]) -> Dataset:
+    """Average each individual's samples for the networks, and note the freedom that is left."""
+    sizes = np.bincount(individual)
+    count, spent = len(sizes), terms_spent(dataset, covariates, individual)
+    if count < MIN_SAMPLES or count - spent < MIN_SAMPLES - 2:
+        left = " that the covariates leave" if count >= MIN_SAMPLES else ""
+        return replace(dataset, freedom=0.0).warned(
+            f"The networks are empty: the {len(individual)} samples amount to only "
+            f"{count - round(spent) if left else count} independent ones{left}, and testing a link "
+            f"takes {MIN_SAMPLES}. The ranking needs no test, and uses all samples."
+        )
+    dataset = replace(dataset, freedom=dataset.freedom * (1 - spent / (count - 1)))
+    if count == len(individual):
+        return dataset
+    order, starts = np.argsort(individual, kind="stable"), sizes.cumsum() - sizes
+    means = np.empty((len(dataset.values), count), np.float32)
+    for rows in row_batches(dataset.values):
+        some = dataset.values[rows][:, order].astype(np.float64)
+        known = np.add.reduceat(~np.isnan(some), starts, axis=1, dtype=int)
+        means[rows] = np.add.reduceat(np.nan_to_num(some), starts, 1) / np.where(
+            known, known, np.nan
+        )
+    # A mean of more samples is less noisy and less often 0, in all genes alike.
+    names = [min(dataset.samples[at] for at in group) for group in np.split(order, starts[1:])]
+    pooled = replace(dataset, values=means, samples=names)
+    if sizes.min() < sizes.max():
+        pooled = rank_among_like(pooled, np.log(sizes), "the repeats", ~np.isnan(means))
+    action = (
+        f"Averaged the {len(individual):,} samples to {count:,} independent ones for the networks."
+    )
+    return dataset.after(action, pooled=pooled.values, freedom=pooled.freedom)

@@ -1,0 +1,69 @@
+"""Each sample's overall level, from the genes that tell it best."""
+
+import numpy as np
+
+from entronet.arrays import Floats
+from entronet.dataset import Dataset
+from entronet.discretize.ranks import standardised
+from entronet.prepare.draws import draws
+
+FEWEST_GENES = 20
+"""With fewer, the genes' own variation cannot be told from the samples'."""
+MANY_GENES = 1000
+"""With so many, no programme is a large part of them."""
+ROUNDS = 4
+
+
+def offsets_of(logs: Floats) -> tuple[Floats, Floats]:
+    """What each sample adds to all genes, and the variance that each gene lacks: see `weigh`."""
+    centred = logs - np.nanmean(logs, axis=1, keepdims=True)
+    known = (~np.isnan(centred)).astype(np.float32)
+    offsets = np.nansum(centred, axis=0) / known.sum(axis=0).clip(1)
+    for _ in range(ROUNDS):
+        residuals = centred - offsets
+        residuals -= np.nanmean(residuals, axis=1, keepdims=True)
+        weights, lacking = weigh(residuals)
+        # A gene that is often missing is seen only where it is high, and understates the level.
+        weights *= known.mean(axis=1) ** 20
+        offsets += weights @ np.nan_to_num(residuals) / (weights @ known).clip(1e-300)
+    return offsets - np.median(offsets), lacking
+
+
+def weigh(residuals: Floats) -> tuple[Floats, Floats]:
+    """Each gene's weight in the samples' levels, and the variance that it lacks.
+
+    Genes weigh by their precision, and in a small panel those that vary together share one weight.
+    An error in a level is common to all genes, and would link the few that are steadier than it.
+    With the variance that they lack, their correlation is 1 / sqrt(samples), which goes unnoticed.
+    """
+    samples = residuals.shape[1]
+    variances = np.nanvar(residuals, axis=1).astype(np.float64).clip(1e-12)
+    precision = 1 / variances
+    for _ in range(20):
+        cap = max(precision.sum() / np.sqrt(samples), 2 * np.median(precision))
+        precision = np.minimum(precision, cap)
+    lacking = (1 / precision - variances).clip(0) * (precision < 1 / variances)
+    if len(residuals) < MANY_GENES:
+        genes = standardised(residuals)
+        precision /= 1 + np.sum((genes @ genes.T - 2 / np.sqrt(samples)).clip(0), axis=1)
+    return precision / precision.sum(), lacking
+
+
+def missing_noise(dataset: Dataset, lacking: Floats) -> Floats:
+    """[gene, sample], with the variances that `weigh` asks for. Nearly all are 0."""
+    noise, rows = np.zeros(dataset.values.shape, np.float32), np.flatnonzero(lacking)
+    uniform = draws([dataset.features[row] for row in rows], dataset.samples, "steady")
+    noise[rows] = (uniform - 0.5) * np.sqrt(12 * lacking[rows, None])
+    return noise
+
+
+def moves_all(values: Floats) -> bool:
+    """Whether nine in ten of these genes rise with the others, as under a technical cause."""
+    genes = standardised(values)
+    with_others = genes @ genes.sum(axis=0) - np.einsum("gs,gs->g", genes, genes)
+    return bool(np.mean(with_others > 0) >= 0.9)
+
+
+def has_offsets(logs: Floats) -> bool:
+    """Whether the samples' levels can and should be made equal."""
+    return len(logs) >= MANY_GENES or (len(logs) >= FEWEST_GENES and moves_all(logs))

@@ -1,0 +1,18 @@
+"""How much a gene varies, beyond what its level predicts."""
+
+import numpy as np
+
+from entronet.arrays import Floats
+
+GENES_A_STEP, MOST_STEPS = 100, 30
+
+
+def excess_variance(values: Floats) -> Floats:
+    """The logarithm of each gene's variance, less the median of the genes of like mean.
+
+    Faint genes are the noisiest, so by variance alone they would be chosen first.
+    """
+    means, logs = np.nanmean(values, axis=1), np.log(np.nanvar(values, axis=1).clip(1e-30))
+    steps = np.array_split(np.argsort(means), np.clip(len(means) // GENES_A_STEP, 1, MOST_STEPS))
+    centres, usual = ([np.median(each[step]) for step in steps] for each in (means, logs))
+    return np.asarray(logs - np.interp(means, centres, usual))
