@@ -22,7 +22,9 @@ def cautions(
     if not dataset.freedom:  # preparation has said why the networks are empty
         return dataset.warnings
     power = _power(dataset.independent_values.shape[1], threshold, networks)
-    return [*dataset.warnings, *power, *_main_source(dataset, components, threshold)]
+    has_edges = any(len(network.mi) for network in networks.values())
+    source = _main_source(dataset, components, threshold) if has_edges else ()
+    return [*dataset.warnings, *power, *source]
 
 
 def _power(samples: int, threshold: Threshold, networks: Mapping[str, Network]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The plug-in information of a table whose neighbouring bins are blended.
 
 The other estimators give the same value for any order of the bins. This one spreads each bin over
-the two nearest of a few knots, as the linear B-splines of Daub et al. (2004) spread each value. So
+the two nearest of half as many knots, as the linear B-splines of Daub et al. (2004) spread each value. So
 a table has few free cells, and a sample in the next bin counts almost as one in the same.
 """
 
@@ -15,8 +15,8 @@ from entronet.kernels.mixture import mixture_information
 
 
 def knots(bins: int) -> int:
-    """4 for 8 bins, 5 for 12 and 6 for 14: each knot gathers two or three bins."""
-    return (bins + 4) // 3
+    """One for every two bins."""
+    return max(2, (bins + 1) // 2)
 
 
 @cache

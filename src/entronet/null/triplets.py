@@ -8,9 +8,9 @@ Gaussian copula, at strengths from none to total. Any two of them are independen
 import numpy as np
 
 from entronet.arrays import LANES, MISSING, Codes, Floats, Information
-from entronet.discretize import Binned
+from entronet.discretize import END_BINS, Binned
 from entronet.discretize.margins import drawn_like, margin_classes
-from entronet.estimators import load_information
+from entronet.estimators import SMOOTH, load_information
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.mixture import moments
 from entronet.kernels.predictability import predictability
@@ -25,11 +25,17 @@ GROUPS, GROUP_SIZE = 14, 2 * LANES
 GRID = np.linspace(0, 1, 128)
 
 
+def conditional_information(binned: Binned, estimator: str) -> Information:
+    """Three bins are too few to blend, so they are shrunk. Why there are no more: docs/methods.md."""
+    is_coarse = estimator == SMOOTH and binned.end_bins == END_BINS
+    return load_information("shrink" if is_coarse else estimator)
+
+
 def triplet_null(
     binned: Binned, estimator: str, seed: int, threads: int, level: float = LEVEL
 ) -> TripletNull:
     """Critical values for each class of witness."""
-    strata, information = binned.witness_bins, load_information(estimator)
+    strata, information = binned.witness_bins, conditional_information(binned, estimator)
     classes = margin_classes(binned.witness_codes, strata, MOST_CLASSES, ordered=False)
     critical = []
     for number in range(classes.max() + 1):

@@ -35,4 +35,4 @@ def prepare(
         dataset, individual = individuals(dataset, unit, covariates)
         dataset = drop_uninformative(keep_genes(dataset, most_variable))
         check_pairs(dataset)
-        return pool(dataset, individual, covariates)
+        return pool(dataset, individual, unit, covariates)

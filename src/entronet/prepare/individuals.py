@@ -11,7 +11,7 @@ from entronet.arrays import Integers, row_batches
 from entronet.characteristics import labels_of
 from entronet.dataset import Dataset
 from entronet.errors import MIN_SAMPLES, counted
-from entronet.prepare.covariates import terms_spent
+from entronet.prepare.covariates import SAMPLES_A_TERM, terms_spent
 from entronet.prepare.nuisance import rank_among_like
 from entronet.prepare.repeats import Groups, find_groups
 from entronet.prepare.samples import characteristic
@@ -33,6 +33,11 @@ def individuals(
     declared = _sharing(characteristic(dataset, unit)) if unit else []
     if unit and unit.strip().lower() in (name.strip().lower() for name in covariates):
         declared = []  # what its samples share has been regressed out
+    if unit and declared and len(declared) * SAMPLES_A_TERM <= sum(map(len, declared)):
+        dataset = dataset.warned(
+            f"The networks count each {unit!r} once, and so show links across individuals. For "
+            f"links within them, add --covariates {shlex.quote(unit)}."
+        )
     for group in declared:
         individual[group] = group[0]
     if repeats := [group for group in repeats if len(set(individual[group])) > 1]:
@@ -87,7 +92,9 @@ def _named(dataset: Dataset, groups: Groups) -> str:
     return ", ".join(f"({members(group)})" for group in groups[:12]) + more
 
 
-def pool(dataset: Dataset, individual: Integers, covariates: Sequence[str]) -> Dataset:
+def pool(
+    dataset: Dataset, individual: Integers, unit: str | None, covariates: Sequence[str]
+) -> Dataset:
     """Average each individual's samples for the networks, and note the freedom that is left."""
     sizes = np.bincount(individual)
     count, spent = len(sizes), terms_spent(dataset, covariates, individual)
@@ -109,10 +116,11 @@ def pool(dataset: Dataset, individual: Integers, covariates: Sequence[str]) -> D
         means[rows] = np.add.reduceat(np.nan_to_num(some), starts, 1) / np.where(
             known, known, np.nan
         )
-    # A mean of more samples is less noisy and less often 0, in all genes alike.
+    # A mean of more samples is less noisy and less often 0, in all genes alike. Repeats that
+    # were found are too alike for that to matter.
     names = [min(dataset.samples[at] for at in group) for group in np.split(order, starts[1:])]
     pooled = replace(dataset, values=means, samples=names)
-    if sizes.min() < sizes.max():
+    if unit and sizes.min() < sizes.max():
         pooled = rank_among_like(pooled, np.log(sizes), "the repeats", ~np.isnan(means))
     action = (
         f"Averaged the {len(individual):,} samples to {count:,} independent ones for the networks."

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from entronet.arrays import Floats
 from entronet.dataset import Dataset
 from entronet.errors import counted
 from entronet.prepare.kinds import has_floor, kind_of_values
 from entronet.prepare.nuisance import rank_among_like, remove_background
-from entronet.prepare.offsets import MANY_GENES, has_offsets, missing_noise, offsets_of
+from entronet.prepare.offsets import MANY_GENES, has_offsets, missing_noise, offsets_of, spared
 from entronet.prepare.quantiles import quantiles
 from entronet.prepare.sequencing import normalize_counts, normalize_scaled
 from entronet.prepare.ties import is_coarse, keeping_limits, limits, rounded_like
@@ -23,7 +24,8 @@ def normalize(dataset: Dataset, method: str) -> Dataset:
     dataset = dataset.after(f"Took the values for {name}, as {reason}.")
     is_linear = kind in ("counts", "intensities")
     if method == "quantile":
-        return _quantiles(_logarithms(dataset) if is_linear else dataset, spared=0)
+        dataset = _logarithms(dataset) if is_linear else dataset
+        return dataset.after("Quantile-normalised the samples.", values=quantiles(dataset.values))
     if kind == "counts":
         return remove_background(normalize_counts(dataset))
     low, high = np.nanmin(dataset.values), np.nanmax(dataset.values)
@@ -35,7 +37,8 @@ def normalize(dataset: Dataset, method: str) -> Dataset:
     # Quantiles need many rows, about the same ones in each sample, and values that are not tied.
     is_whole = rows >= MANY_GENES and np.isnan(values).mean() < 0.01
     if kind != "log_ratios" and is_whole and not is_coarse(values):
-        dataset = _quantiles(dataset, spared=max(100, rows // 50))
+        normalised = rounded_like(values, quantiles(values, max(100, rows // 50)))
+        dataset = _adjusted(dataset, normalised, "Quantile-normalised the samples")
     elif has_offsets(values):
         dataset = _shifted(dataset)
     else:
@@ -52,9 +55,10 @@ def _logarithms(dataset: Dataset) -> Dataset:
     return dataset.after(f"Took log2(x + 1).{raised}", values=np.log2(np.maximum(values, 0) + 1))
 
 
-def _quantiles(dataset: Dataset, spared: int) -> Dataset:
-    values = rounded_like(dataset.values, quantiles(dataset.values, spared))
-    return dataset.after("Quantile-normalised the samples.", values=values)
+def _adjusted(dataset: Dataset, new: Floats, action: str) -> Dataset:
+    kept, words = spared(dataset.values, new)
+    values = np.where(kept, dataset.values, new).astype(np.float32)
+    return dataset.after(f"{action}{words}.", values=values)
 
 
 def _shifted(dataset: Dataset) -> Dataset:
@@ -62,7 +66,6 @@ def _shifted(dataset: Dataset) -> Dataset:
     given = dataset.values
     offsets, lacking = offsets_of(given)
     shifted = rounded_like(given, given - offsets + missing_noise(dataset, lacking))
-    values = keeping_limits(given, shifted)
-    dataset = dataset.after("Shifted the samples to one level.", values=values)
+    dataset = _adjusted(dataset, keeping_limits(given, shifted), "Shifted the samples to one level")
     is_censored = (np.isnan(given) | np.any(limits(given), axis=0)).any(axis=1, keepdims=True)
     return rank_among_like(dataset, offsets, "the level", is_censored & ~np.isnan(given))

@@ -1,7 +1,6 @@
 """Free genes of a technical property of the samples, such as their depth or background."""
 
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 
@@ -40,8 +39,11 @@ def rank_among_like(
         known = exposed[rows].sum(axis=1)
         size = np.sqrt(known * dependence(own, nuisance))
         needy = (size > np.sqrt(NOTICED)) & (size < np.sqrt(known * most) + 3)
-        rows, own, changed = rows[needy], own[needy], changed + int(needy.sum())
+        # Scaling sorts equal counts by depth, in a pattern that shows no trend.
         widths = np.zeros_like(own) if blur is None else blur[rows]
+        needy |= np.sum(widths**2 / 12, axis=1) > np.sqrt(known) * np.nanvar(own, axis=1) / 4
+        rows, own, widths = rows[needy], own[needy], widths[needy]
+        changed += len(rows)
         drawn = _draws_for_ties(dataset, rows, own, widths, what)
         new = equalised(own, levels, drawn, own + (drawn - 0.5) * widths)
         values[rows] = np.where(exposed[rows], new, values[rows])
@@ -63,22 +65,26 @@ def _draws_for_ties(
 
 
 def remove_background(dataset: Dataset) -> Dataset:
-    """If the faintest genes all rise and fall together, free them of that, and the brighter ones
-    as far up as nine in ten go with them."""
+    """If the faintest genes all rise and fall together, free them of that, and any brighter ones
+    among which nine in ten go the same way with them."""
     values, genes = dataset.values, len(dataset.values)
-    if genes < 3 * FEWEST_GENES:
+    means = np.nanmean(values, axis=1)
+    # A background is told from a programme by sparing genes that are several times as bright.
+    if genes < 3 * FEWEST_GENES or np.ptp(np.quantile(means, [0.02, 0.98])) < 2:
         return dataset
-    rising = np.argsort(np.nanmean(values, axis=1), kind="stable")
-    faintest, *others = np.array_split(rising, min(genes // FEWEST_GENES, 50))
-    if not moves_all(values[faintest]):
+    rising = np.argsort(means, kind="stable")
+    tiers = np.array_split(rising, min(genes // FEWEST_GENES, 50))
+    if not moves_all(values[tiers[0]]):
         return dataset
-    background = standardised(values[faintest]).sum(axis=0, dtype=np.float64)
-    going = takewhile(
-        lambda rows: np.mean(standardised(values[rows]) @ background > 0) >= 0.9, others
-    )
-    exposed = np.isin(np.arange(genes), np.concatenate([faintest, *going]))
-    if exposed.mean() > 0.9:  # what moves all genes is no background
+    scores, signs = standardised(values), np.zeros(genes)
+    signs[tiers[0]] = 1
+    for _ in range(2):  # the second round has the background from more genes
+        leaning = scores @ ((signs > 0) @ scores) - (signs > 0) > 0
+        for tier in tiers[1:]:
+            signs[tier] = int(leaning[tier].mean() >= 0.9) - int(leaning[tier].mean() <= 0.1)
+    if np.mean(signs > 0) > 0.9:  # what lifts all genes is no background
         return dataset
-    return rank_among_like(
-        dataset, background, "the background", exposed[:, None] & ~np.isnan(values)
-    )
+    is_exposed = signs != 0
+    is_exposed[rising[: np.sum(signs > 0) * 3 // 2]] = True  # the next ones feel it in part
+    exposed = is_exposed[:, None] & ~np.isnan(values)
+    return rank_among_like(dataset, signs @ scores, "the background", exposed)

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from entronet.arrays import Floats
+from entronet.arrays import Floats, Mask
 from entronet.dataset import Dataset
 from entronet.discretize.ranks import standardised
+from entronet.errors import counted
 from entronet.prepare.draws import draws
 
 FEWEST_GENES = 20
@@ -62,6 +63,18 @@ def moves_all(values: Floats) -> bool:
     genes = standardised(values)
     with_others = genes @ genes.sum(axis=0) - np.einsum("gs,gs->g", genes, genes)
     return bool(np.mean(with_others > 0) >= 0.9)
+
+
+def spared(before: Floats, after: Floats) -> tuple[Mask, str]:
+    """The genes that are better left as they were, [gene, 1], and the words for that.
+
+    Where the samples really differ in level, normalising steadies three genes in four. Otherwise it
+    follows the biology, and would link the genes that it makes more variable to that.
+    """
+    is_worse = np.nanvar(after, axis=1, keepdims=True) > np.nanvar(before, axis=1, keepdims=True)
+    is_worse &= is_worse.mean() > 0.25
+    rows = counted(int(is_worse.sum()), "row")
+    return is_worse, f", but for {rows} that it would make more variable" if is_worse.any() else ""
 
 
 def has_offsets(logs: Floats) -> bool:

@@ -6,11 +6,11 @@ from entronet.arrays import Floats
 from entronet.prepare.ties import keeping_floor, mean_ranks
 
 
-def quantiles(values: Floats, spared: int = 0) -> Floats:
+def quantiles(values: Floats, outer: int = 0) -> Floats:
     """Give each sample the mean distribution, as limma's normalizeQuantiles does.
 
     At either end values lie so far apart that they would only swap ranks with their neighbours,
-    which links them. So the `spared` highest and lowest are shifted like the value next to them.
+    which links them. So the `outer` highest and lowest are shifted like the value next to them.
     """
     by_sample = np.ascontiguousarray(values.T)
     positions = np.linspace(0, 1, len(values))
@@ -27,8 +27,8 @@ def quantiles(values: Floats, spared: int = 0) -> Floats:
     for sample, rows, normalised in zip(by_sample, ranked, result, strict=True):
         old = sample[rows]
         new = np.interp(mean_ranks(old) / max(len(rows) - 1, 1), positions, target)
-        if 0 < 2 * spared < len(rows):
-            new[:spared] = old[:spared] + (new - old)[spared]
-            new[-spared:] = old[-spared:] + (new - old)[-spared - 1]
+        if 0 < 2 * outer < len(rows):
+            new[:outer] = old[:outer] + (new - old)[outer]
+            new[-outer:] = old[-outer:] + (new - old)[-outer - 1]
         normalised[rows] = new
     return keeping_floor(values, result.T)

@@ -6,7 +6,7 @@ from entronet.arrays import Floats, Mask
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
 from entronet.prepare.nuisance import rank_among_like
-from entronet.prepare.offsets import FEWEST_GENES, ROUNDS, has_offsets, missing_noise, weigh
+from entronet.prepare.offsets import FEWEST_GENES, ROUNDS, has_offsets, missing_noise, spared, weigh
 from entronet.prepare.ties import rounded_like
 
 FEW_READS = 10
@@ -49,17 +49,18 @@ def normalize_scaled(dataset: Dataset, *, is_log: bool) -> Dataset:
     if is_log:
         floors = 2 ** np.fmin.reduce(given, axis=0)
         amounts, prior = 2**given - floors, float(np.median(floors))
-    done = [] if is_log else ["took log2(x + 1)"]
     scaled, sizes = amounts, np.ones(len(dataset.samples))
-    if has_offsets(np.log2(amounts + prior)):
+    action = "Gave all genes without a read one value." if is_log else "Took log2(x + 1)."
+    if has_offsets(logs := np.log2(amounts + prior)):
         scaled, sizes = _scaled(dataset, amounts)
-        done.insert(0, "scaled the samples to one level")
+        kept, words = spared(logs, np.log2(scaled + prior))
+        scaled = np.where(kept, amounts, scaled)
+        action = f"Scaled the samples to one level{words}." + ("" if is_log else f" {action}")
     if is_log:
         values = rounded_like(given, np.log2(scaled + prior))
     else:
         values = np.log2(rounded_like(given, scaled) + prior, dtype=np.float32)
-    action = " and ".join(done) or "gave all genes without a read one value"
-    dataset = dataset.after(f"{action.capitalize()}.", values=values)
+    dataset = dataset.after(action, values=values)
     return _correct_depth(dataset, scaled, _read_sizes(amounts) / sizes, prior)
 
 
@@ -131,7 +132,7 @@ def _correct_depth(dataset: Dataset, scaled: Floats, read: Floats, prior: float)
     is_coarse = (scaled > 0) & (scaled < (FEW_READS - 0.5) * read)
     blur = np.where(is_coarse, read / ((scaled + prior) * np.float32(np.log(2))), 0)
     # Depth shows most in whether a gene of 1.6 reads is seen, with an R² of 0.65 for each unit of
-    # variance in its logarithm. Scaling also sorts equal counts by depth, which is worth up to 0.05.
+    # variance in its logarithm.
     depth = -np.log(read)
     most = 0.65 * float(depth.var()) + 0.05
     return rank_among_like(

@@ -56,7 +56,11 @@ def is_coarse(values: Floats) -> bool:
 def rounded_like(before: Floats, after: Floats) -> Floats:
     """`after`, in single precision, and rounded as `before` was.
 
-    A shift too small to matter would otherwise sort the tied values of all genes by sample.
+    A shift too small to matter would otherwise sort the tied values of all genes by sample. Only
+    where genes span few steps and the shifts are large is rounding again the greater error.
     """
-    places = decimals(before)
-    return np.asarray(after if places is None else after.round(places), np.float32)
+    if (places := decimals(before)) is not None:
+        spread, shift = (np.median(np.nanstd(each, axis=1)) for each in (after, after - before))
+        if spread * 10**places > 2 or shift * 10**places < 1 / 3:
+            after = after.round(places)
+    return after.astype(np.float32)

@@ -6,10 +6,10 @@ import numpy as np
 
 from entronet.arrays import Integers, Mask
 from entronet.discretize import Binned
-from entronet.estimators import load_information
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.predictability import predictability
 from entronet.null import TripletNull
+from entronet.null.triplets import conditional_information
 
 BATCH = 4096
 """Triplets counted in one call, whose tables stay in the CPU's cache."""
@@ -19,7 +19,7 @@ def conditional_test(
     binned: Binned, null: TripletNull, estimator: str
 ) -> Callable[[Integers, Integers, Integers], Mask]:
     """A function of the genes X, Y and Z of any number of triplets."""
-    information = load_information(estimator)
+    information = conditional_information(binned, estimator)
     ends = bit_sets(binned.end_codes, binned.end_bins)
     given = bit_sets(binned.witness_codes, binned.witness_bins)
     side = null.critical.shape[1]
