@@ -40,8 +40,7 @@ DEFAULT = (SHRINKAGE, True, HUB_WEIGHT, NEIGHBOUR_WEIGHT)
 TOP = 100_000
 NETWORKS: dict[str, dict[str, Any]] = {  # scored by F1
     "ARACNE": {"criteria": "aracne"},
-    "With 3 bins": {"criteria": "aracne", "bins": 3},
-    "With 4 bins": {"criteria": "aracne", "bins": 4},
+    "With `shrink`": {"criteria": "aracne", "estimator": "shrink"},
     "0-1": {"criteria": "zero_one"},
     "0-1, all": {"criteria": "zero_one", "condition_on": "all"},
 }

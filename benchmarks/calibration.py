@@ -16,6 +16,7 @@ from entronet import pairs
 from entronet.arrays import Floats
 from entronet.dataset import Dataset
 from entronet.discretize import discretize
+from entronet.estimators import SMOOTH
 from entronet.null.pairs import pair_null
 from entronet.threads import available_cpus
 
@@ -51,10 +52,10 @@ def main() -> None:
         for samples in (24, 75, 500):
             values = independent(name, GENES, samples, rng)
             dataset = Dataset(values, list(map(str, range(GENES))), [])
-            binned = discretize(dataset, "equal_frequency", None)
+            binned = discretize(dataset, "equal_frequency", None, ordered=True)
             tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
-            list(pairs.tallied_blocks(binned, "shrink", tiles, histogram, threads))
-            p, counts = pair_null(binned, "shrink", 0, threads).p_values, histogram.counts
+            list(pairs.tallied_blocks(binned, SMOOTH, tiles, histogram, threads))
+            p, counts = pair_null(binned, SMOOTH, 0, threads).p_values, histogram.counts
             ratios = [counts[p <= level].sum() / counts.sum() / level for level in LEVELS]
             empty = without_edges(independent(name, 2000, samples, rng) for _ in range(20))
             shares = " | ".join(f"{ratio:.2f}" for ratio in ratios)

@@ -18,7 +18,7 @@ from timing import best_time
 
 import entronet
 from entronet.arrays import Integers
-from entronet.estimators import ESTIMATORS
+from entronet.estimators import OF_INFORMATION
 
 CELLS, TABLES, CALLS = 100, 100_000, 1000
 
@@ -69,9 +69,9 @@ def in_pairs() -> None:
         shared = rng.normal(0, link, (1200, 1)) * rng.normal(size=samples)
         frame = pd.DataFrame(shared + rng.normal(size=shared.shape))
         times.append(
-            {e: best_time(partial(entronet.mi_matrix, frame, e, bins)) for e in ESTIMATORS}
+            {e: best_time(partial(entronet.mi_matrix, frame, e, bins)) for e in OF_INFORMATION}
         )
-    for name in ESTIMATORS:
+    for name in OF_INFORMATION:
         print(f"| `{name}` | " + " | ".join(f"{t[name] / t['shrink']:.1f}" for t in times) + " |")
 
 

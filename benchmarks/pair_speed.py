@@ -110,7 +110,9 @@ def _count(columns: Columns, codes: Codes) -> None:
 def triplet_rows(rscript: Path, scratch: Path) -> Iterator[Row]:
     """bnlearn's time is that of the PC algorithm on 150 genes, over the tests that it made."""
     frame = expression(GENES, 500)
-    binned = discretize(Dataset(frame.to_numpy(), list(frame.index), []), "equal_frequency", 3)
+    binned = discretize(
+        Dataset(frame.to_numpy(), list(frame.index), []), "equal_frequency", 3, ordered=False
+    )
     np.savetxt(scratch / "bins.txt", binned.codes[:: GENES // 150].T, "%d")
     (scratch / "tests.R").write_text(BNLEARN)
     seconds, tests = printed(rscript, scratch / "tests.R", scratch / "bins.txt")

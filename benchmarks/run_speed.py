@@ -13,6 +13,7 @@ from timing import Row, best_time, expression, measured
 from entronet import pairs
 from entronet.dataset import Dataset
 from entronet.discretize import discretize
+from entronet.estimators import SMOOTH
 from entronet.labels import CRITERIA
 from entronet.ranking.candidates import candidates
 from entronet.ranking.embedding import embed
@@ -67,11 +68,11 @@ def thread_rows() -> Iterator[Row]:
     frame = expression(GENES, SAMPLES, dense=True)
     genes = list(frame.index)
     dataset = Dataset(frame.to_numpy(), genes, [], regulators=genes[:REGULATORS])
-    binned, embedding = discretize(dataset, "equal_frequency", None), embed(dataset)
-    evidence = gather(binned, "shrink", 0.05, 0, 2, conditional=True)
+    binned, embedding = discretize(dataset, "equal_frequency", None, ordered=True), embed(dataset)
+    evidence = gather(binned, SMOOTH, 0.05, 0, 2, conditional=True)
     tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
     stages: dict[str, Callable[[int], object]] = {
-        "pairs": lambda n: list(pairs.tallied_blocks(binned, "shrink", tiles, histogram, n)),
+        "pairs": lambda n: list(pairs.tallied_blocks(binned, SMOOTH, tiles, histogram, n)),
         "ranking": partial(candidates, embedding, 100_000, 0, 1),
     }
     for name, own in Settings().for_criteria().items():

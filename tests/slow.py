@@ -33,8 +33,22 @@ def frequencies(counts, estimator):
     return intensity * target + (1 - intensity) * observed
 
 
+def blended(counts):
+    """Each bin of x and of y shared between the two knots round it."""
+    result = np.zeros([max(2, -(-size // 2)) for size in counts.shape[:2]] + [counts.shape[2]])
+    for x, y in np.ndindex(counts.shape[:2]):
+        places = (
+            np.array([x, y]) / np.subtract(counts.shape[:2], 1) * np.subtract(result.shape[:2], 1)
+        )
+        for knots in np.ndindex(result.shape[:2]):
+            result[knots] += counts[x, y] * np.maximum(1 - abs(places - knots), 0).prod()
+    return result
+
+
 def information(counts, estimator):
     """I(X;Y) of counts[x, y], or I(X;Y|Z) of counts[x, y, z]."""
+    if estimator == "smooth":
+        return information(blended(np.atleast_3d(counts)), "ml")
     if not counts.any():
         return 0.0
     p = frequencies(np.atleast_3d(counts), estimator)
@@ -49,17 +63,24 @@ def mi_matrix(values, estimator, bins):
     )
 
 
-def networks(strength, sources, is_dependent, tolerance, condition_on):
+def networks(strength, correlation, sources, is_dependent, tolerance, condition_on):
     """Each criterion's pairs, by a loop over all triplets. `strength` is 0 if not significant."""
     found = {"relevance": set(), "aracne": set(), "zero_one": set()}
     for x, y in combinations(range(len(strength)), 2):
         if not (x in sources or y in sources) or not strength[x, y]:
             continue
         others = [z for z in sources if z not in (x, y)]
-        weaker_leg = {z: min(strength[x, z], strength[y, z]) for z in others}
-        witnesses = [z for z in others if weaker_leg[z] > strength[x, y] + 5e-6]
+
+        def witnesses_at(tolerance, x=x, y=y, others=others):
+            def is_stronger(end, z):
+                lead = strength[end, z] - strength[x, y] / (1 - tolerance)
+                return lead > 0 if abs(lead) > 5e-6 else correlation[end, z] > correlation[x, y]
+
+            return [z for z in others if is_stronger(x, z) and is_stronger(y, z)]
+
+        witnesses = witnesses_at(0)
         found["relevance"].add((x, y))
-        if not any(weaker_leg[z] * (1 - tolerance) > strength[x, y] + 5e-6 for z in others):
+        if not witnesses_at(tolerance):
             found["aracne"].add((x, y))
         if all(is_dependent(x, y, z) for z in (others if condition_on == "all" else witnesses)):
             found["zero_one"].add((x, y))

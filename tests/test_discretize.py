@@ -30,6 +30,6 @@ def test_equal_width_divides_each_genes_range():
 def test_one_odd_gene_gets_a_class_of_its_own():
     values = np.random.default_rng(0).normal(size=(500, 100))
     values[7, :90], values[9, :20] = -9, np.nan
-    classes = margin_classes(bin_codes(values, "equal_frequency", 5), 5, 16)
+    classes = margin_classes(bin_codes(values, "equal_frequency", 5), 5, 16, ordered=True)
     assert np.bincount(classes).tolist() == [498, 1, 1]
     assert classes[7] != classes[9] != 0

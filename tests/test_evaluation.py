@@ -83,6 +83,24 @@ def test_rows_that_are_left_out_are_counted(saved):
         score_files([saved("X\tY\n")], gold, None, None)
 
 
+@pytest.mark.parametrize("gap", ["", "NA", "?"])
+@pytest.mark.parametrize("place", [0, 3])
+def test_a_missing_mark_makes_no_edge_of_a_zero(saved, gap, place):
+    rows = [("A", "B", "1"), ("A", "C", "1"), ("B", "C", "0"), ("B", "D", "0")]
+    rows.insert(place, ("A", "D", gap))
+    gold = saved("".join("\t".join(row) + "\n" for row in rows), "gold")
+    scores, notes = score_files([saved("A\tB\nA\tC\n")], gold, None, None)
+    assert [score.known for score in scores.values()] == [2]
+    assert "5 rows, left out 2 marked 0, 1 with no mark" in notes[-1]
+    for frame in (pd.DataFrame(rows), pd.read_csv(gold, sep="\t", header=None)):
+        assert entronet.evaluate(frame, frame).known == 2
+
+
+def test_edges_need_no_mark_where_only_the_others_have_one():
+    gold = pd.DataFrame([("A", "B", None), ("A", "C", None), ("B", "C", 0)])
+    assert entronet.evaluate(gold, gold).known == 2
+
+
 def test_two_networks_are_compared_whichever_way_a_pair_is_written(saved):
     summary, table = overlap(saved("A\tB\nA\tC\n", "one"), saved("B\tA\nD\tC\n", "other"))
     assert summary.startswith("In both: 1 pair, 33% of those in either")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import entronet
 from entronet.arrays import LANES
-from entronet.estimators import ESTIMATORS, load_estimator
+from entronet.estimators import ESTIMATORS, OF_INFORMATION, load_estimator, load_information
 from entronet.kernels import grid
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.tables import Columns
@@ -95,7 +95,18 @@ def test_kernels_give_the_expected_information(name):
         assert found == pytest.approx((case["separate"] | case["joint"])[name], abs=1e-5)
 
 
-@pytest.mark.parametrize("name", ESTIMATORS)
+@given(st.integers(2, 17), st.integers(1, 3), st.integers(0, 2**32))
+def test_blending_equals_a_loop_over_the_cells(bins, strata, seed):
+    rng = np.random.default_rng(seed)
+    counts = rng.poisson(rng.exponential(rng.choice([0.2, 30]), (bins, bins, strata)) + 0.1)
+    counts[0, 0] += 1
+    wanted = slow.information(counts, "smooth")
+    tables = np.tile(np.moveaxis(counts, 2, 0)[None, ..., None], LANES).astype(np.uint16, "C")
+    assert load_information("smooth")(tables) == pytest.approx(wanted, abs=5e-6)
+    assert entronet.conditional_mutual_information(counts, "smooth") == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize("name", OF_INFORMATION)
 def test_mi_matrix_is_the_information_of_each_pairs_table(name):
     values = np.maximum(related_genes(70, 90, 2), -1)
     values[0, 45:] = values[1, :45] = np.nan  # no sample has both

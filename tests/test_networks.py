@@ -5,10 +5,13 @@ import pandas as pd
 import pytest
 import slow
 from conftest import ROOT, pairs_of
+from scipy.stats import false_discovery_control
 
 import entronet
 from entronet.dataset import Dataset
 from entronet.discretize import discretize
+from entronet.kernels.grid import step_of
+from entronet.null.pairs import pair_null
 from entronet.null.triplets import triplet_null
 from entronet.simulate import simulate
 
@@ -22,7 +25,7 @@ def gaussian_triples(xy, xz, yz, samples, triples=1):
     return pd.DataFrame(values.reshape(-1, samples), names)
 
 
-@pytest.mark.parametrize("estimator", ["ml", "shrink"])
+@pytest.mark.parametrize("estimator", ["ml", "shrink", "smooth"])
 def test_the_thesis_example_has_two_edges_under_aracne_and_three_under_zero_one(estimator):
     networks = entronet.infer(
         gaussian_triples(0.2, -0.4, -0.8, 10_000), estimator=estimator
@@ -41,7 +44,7 @@ def test_a_chain_has_two_edges_under_both(correlation):
 
 
 @pytest.mark.parametrize(("xy", "fewest", "most"), [(0.75**2, 0, 3), (0.35, 180, 200)])
-@pytest.mark.parametrize("estimator", ["shrink", "nsb"])
+@pytest.mark.parametrize("estimator", ["smooth", "nsb"])
 def test_zero_one_tells_triangles_from_chains(xy, fewest, most, estimator):
     edges = entronet.infer(
         gaussian_triples(xy, 0.75, 0.75, 900, 200), estimator=estimator, **AS_GIVEN
@@ -51,8 +54,8 @@ def test_zero_one_tells_triangles_from_chains(xy, fewest, most, estimator):
 
 
 @pytest.mark.parametrize("condition_on", ["witnesses", "all"])
-@pytest.mark.parametrize("listed", [False, True])
-def test_networks_equal_a_loop_over_all_triplets(listed, condition_on):
+@pytest.mark.parametrize(("listed", "estimator"), [(False, "shrink"), (True, "smooth")])
+def test_networks_equal_a_loop_over_all_triplets(listed, estimator, condition_on):
     genes, samples, tolerance = 70, 250, 0.1 * listed
     rng = np.random.default_rng(5)
     values = simulate(genes, samples, 5).levels + rng.normal(0, 0.5, (genes, 2)) @ rng.normal(
@@ -62,13 +65,20 @@ def test_networks_equal_a_loop_over_all_triplets(listed, condition_on):
     sources = list(range(2, genes, 3)) if listed else list(range(genes))
     names = [str(gene) for gene in range(genes)]
     regulators = [names[source] for source in sources] if listed else None
-    settings = {"bins": 5, "dpi_tolerance": tolerance, "condition_on": condition_on}
+    settings = {
+        "estimator": estimator,
+        "bins": 5,
+        "dpi_tolerance": tolerance,
+        "condition_on": condition_on,
+    }
     found = entronet.infer(pd.DataFrame(values, names), regulators, **settings, **AS_GIVEN).networks
 
     # The two thresholds are taken as given here, and checked in test_null.py and above.
-    mi = slow.mi_matrix(values, "shrink", 5)
+    mi = slow.mi_matrix(values, estimator, 5)
     strength = np.where(mi >= found["relevance"].mi.min() - 1e-6, mi, 0)
-    binned = discretize(Dataset(values, names, [], regulators=regulators), "equal_frequency", 5)
+    binned = discretize(
+        Dataset(values, names, [], regulators=regulators), "equal_frequency", 5, False
+    )
     critical = triplet_null(binned, "shrink", 0, 2).critical[0]
     codes = cache(lambda gene, bins: slow.equal_frequency(values[gene], bins))
 
@@ -82,11 +92,20 @@ def test_networks_equal_a_loop_over_all_triplets(listed, condition_on):
         needed = critical[grid_place(counts.sum(axis=1)), grid_place(counts.sum(axis=0))]
         return samples * slow.information(counts, "shrink") > needed
 
-    expected = slow.networks(strength, sources, is_dependent, tolerance, condition_on)
+    correlation = abs(np.corrcoef(values))
+    expected = slow.networks(strength, correlation, sources, is_dependent, tolerance, condition_on)
     assert len({len(pairs) for pairs in expected.values()}) == 3
+    tested = sum(x in sources or y in sources for x in range(genes) for y in range(x))
+    p_values = pair_null(binned, estimator, 0, 2).p_values[0, 0]
     for name, network in found.items():
+        # Benjamini and Hochberg, with every pair that is no edge at p = 1.
+        pairs = sorted(expected[name])
+        p = [p_values[step_of(np.float32(mi[pair]))] for pair in pairs]
+        q = false_discovery_control(p + [1] * (tested - len(p)))
+        wanted = {pair: rate for pair, rate in zip(pairs, q, strict=False) if rate <= 0.05}
         source, target = network.source.astype(int), network.target.astype(int)
-        assert sorted(map(tuple, np.sort([source, target], axis=0).T)) == sorted(expected[name])
+        edges = map(tuple, np.sort([source, target], axis=0).T)
+        assert dict(zip(edges, network.q, strict=True)) == pytest.approx(wanted, rel=0.2)
         assert set(source) <= set(sources)
         np.testing.assert_allclose(network.mi, mi[source, target], atol=1e-5, rtol=0)
         assert network.mi.is_monotonic_decreasing
@@ -100,10 +119,64 @@ def test_only_a_regulator_is_a_witness():
         assert pairs_of(network) == {frozenset("XZ"), frozenset("YZ")}, name
 
 
-def test_a_tie_keeps_its_edges():
-    gene = np.random.default_rng(6).normal(size=100)
-    networks = entronet.infer(pd.DataFrame([gene, -gene, gene**3]), **AS_GIVEN).networks
-    assert [len(network) for network in networks.values()] == [3, 3, 3]
+def test_a_tie_goes_to_the_closer_values_and_copies_form_a_chain():
+    gene = np.random.default_rng(6).lognormal(size=96)
+    networks = entronet.infer(pd.DataFrame([gene**2, gene, gene**3]), **AS_GIVEN).networks
+    assert pairs_of(networks["aracne"]) == {frozenset("01"), frozenset("02")}
+    networks = entronet.infer(pd.DataFrame([gene] * 4, list("cadb")), **AS_GIVEN).networks
+    assert pairs_of(networks["aracne"]) == set(map(frozenset, ("ab", "bc", "cd")))
+
+
+@pytest.mark.parametrize("estimator", ["smooth", "shrink"])
+def test_genes_that_rise_together_in_few_samples_give_no_hairball(estimator):
+    values = np.random.default_rng(7).exponential(size=(400, 12)).cumsum(axis=1)
+    found = entronet.infer(pd.DataFrame(values), estimator=estimator, unit="sample", **AS_GIVEN)
+    assert len(found.networks["relevance"]) == 400 * 399 / 2
+    for name in ("aracne", "zero_one"):
+        assert len(found.networks[name]) < 3 * 400
+
+
+def test_shuffled_genes_have_no_more_than_the_rates_share_of_edges():
+    rng = np.random.default_rng(8)
+    real = rng.normal(size=(1500, 12)) @ rng.normal(size=(12, 60)) + rng.normal(0, 2, (1500, 60))
+    frame = pd.DataFrame(np.vstack([real, rng.permuted(real, axis=1)]))
+    found = entronet.infer(frame, fdr=0.1, enabled=False, **AS_GIVEN)
+    for name, edges in found.networks.items():
+        among_shuffled = np.sum(edges[["source", "target"]].astype(int).min(axis=1) >= 1500)
+        expected = found.expected_false_edges[name]
+        assert 0.09 * len(edges) < expected <= 0.1 * len(edges)
+        assert edges.q.max() == pytest.approx(expected / len(edges), rel=0.01)
+        assert among_shuffled == pytest.approx(expected / 4, rel=0.3)  # a quarter of all pairs
+    weak = found.networks["relevance"].iloc[-200:]
+    verdicts = [found.why(pair.source, pair.target) for pair in weak.itertuples()]
+    cut = [verdict for verdict in verdicts if not verdict.witness]
+    assert cut[0].edge == {"relevance": True, "zero_one": False, "aracne": False}
+    assert "ARACNE: no edge, as too many" in str(cut[0])
+    assert found.why(*found.networks["aracne"].iloc[-1, :2]).edge["aracne"]
+
+
+def test_blended_bins_find_more_lines_and_parabolas():
+    rng = np.random.default_rng(9)
+    for shape, noise in ((lambda x: x, 1.6), (np.square, 0.8)):
+        x = rng.normal(size=(200, 75))
+        frame = pd.DataFrame(np.vstack([x, shape(x) + rng.normal(0, noise, x.shape)]))
+        true = {frozenset((str(gene), str(gene + 200))) for gene in range(200)}
+        blended, hard = (
+            len(true & pairs_of(entronet.infer(frame, estimator=e, **AS_GIVEN).networks["aracne"]))
+            for e in ("smooth", "shrink")
+        )
+        assert blended > max(2 * hard, 100)
+
+
+def test_warnings_agree_with_the_networks():
+    alike, apart = (
+        entronet.infer(gaussian_triples(0.2, 0.7, 0.7, n, 30), **AS_GIVEN) for n in (60, 490)
+    )
+    assert len(apart.networks["zero_one"]) > 1.3 * len(apart.networks["aracne"])
+    assert not apart.warnings
+    assert "give nearly the same network" in alike.warnings[0]
+    (warning,) = entronet.infer(gaussian_triples(0, 0, 0, 20, 30)).warnings
+    assert "the networks are empty" in warning
 
 
 def test_the_example_recovers_its_known_network():

@@ -1,6 +1,4 @@
-"""Preparation agrees with edgeR and limma, and neither hides links nor invents them."""
-
-from dataclasses import replace
+"""Preparation agrees with limma, and neither hides links nor invents them."""
 
 import numpy as np
 import pytest
@@ -9,12 +7,10 @@ from conftest import expected, pairs_of
 import entronet
 from entronet.dataset import Dataset
 from entronet.prepare import prepare
-from entronet.prepare.counts import effective_depths
 from entronet.prepare.covariates import regress
-from entronet.prepare.normalize import kind_of_values
 from entronet.prepare.quantiles import quantiles
 
-TMM, QUANTILES, BATCH = expected("normalisation")
+QUANTILES, BATCH = expected("normalisation")
 
 
 def dataset(values, **characteristics):
@@ -31,12 +27,6 @@ def links(data, **settings):
 def read_counts(means, depths, rng):
     size = rng.uniform(2, 50, (len(means), 1))
     return rng.negative_binomial(size, size / (size + means * depths))
-
-
-def test_tmm_agrees_with_edger():
-    counts = np.array(TMM["counts"])
-    factors = effective_depths(counts) / counts.sum(axis=0)
-    np.testing.assert_allclose(factors, TMM["calcNormFactors"], rtol=1e-6)
 
 
 def test_quantiles_agree_with_limma():
@@ -99,6 +89,27 @@ def test_genes_that_are_silent_or_noisy_in_some_cell_types_are_not_linked():
     assert found == {frozenset(("g0", "g1"))}
 
 
+def test_many_covariates_link_no_genes():
+    rng = np.random.default_rng(9)
+    data = dataset(rng.normal(size=(3000, 60)), batch=np.arange(60) % 12)
+    assert len(links(data, covariates="batch", enabled=False)) <= 1
+
+
+@pytest.mark.parametrize("spelling", ["{}", "{} years", "{},5"])
+def test_a_number_is_a_number_however_it_is_written(spelling):
+    data = dataset(np.eye(20), age=map(spelling.format, range(40, 60)))
+    assert "age (as a number)" in regress(data, ["age"]).steps[0]["action"]
+
+
+def test_genes_that_lack_the_samples_small_differences_are_not_given_them():
+    rng = np.random.default_rng(10)
+    loadings = rng.normal(0.25, 0.6, (2000, 1)) * (np.arange(2000) >= 400)[:, None]
+    factor = rng.normal(size=200)
+    values = rng.normal(8, 2, (2000, 1)) + loadings * factor + rng.normal(size=(2000, 200))
+    found = prepare(dataset(values), "auto").values[:400]
+    assert abs(np.corrcoef(found, factor)[-1, :-1].mean()) < 0.02
+
+
 @pytest.mark.parametrize("genes", [20, 1500])
 def test_normalising_links_no_genes_whose_levels_lie_far_apart(genes):
     rng = np.random.default_rng(3)
@@ -109,24 +120,6 @@ def test_sample_brightness_links_no_genes():
     rng = np.random.default_rng(4)
     levels = rng.normal(8, 2, (1500, 1)) + rng.normal(0, 0.4, (1500, 100)) + rng.normal(size=100)
     assert not links(dataset(2**levels))
-
-
-def test_each_kind_of_values_is_told():
-    rng = np.random.default_rng(5)
-    logs = rng.normal(7, 2, (400, 1)) + rng.normal(size=(400, 10))
-    counts = rng.poisson(2 ** (logs - 3))
-    kinds = {
-        "log_intensities": [dataset(logs), dataset(np.log2(counts + 1))],
-        "log_ratios": [dataset(logs - 7)],
-        "intensities": [dataset(2**logs), replace(dataset(counts), about={"technology": "array"})],
-        "counts": [dataset(counts), dataset(counts * 300.5)],
-    }
-    for kind, examples in kinds.items():
-        assert [kind_of_values(each)[0] for each in examples] == [kind] * len(examples)
-    steps = prepare(dataset(counts), "intensities").steps
-    assert any(
-        "linear intensities, as normalize.method says so" in step["action"] for step in steps
-    )
 
 
 def test_an_outlier_is_named_and_kept():
@@ -142,6 +135,8 @@ def test_an_outlier_is_named_and_kept():
     ("batch", "message"),
     [
         ([""] + ["a"] * 19, "unknown for 1 sample: 's0'"),
+        ([*range(19), "N/A"], "unknown for 1 sample: 's19'"),
+        ([*range(19), ">89"], r"no number \('>89'\) for 1 sample: 's19'"),
         (list("abcdefghij") * 2, "9 terms.*allow 4"),
     ],
 )

@@ -7,16 +7,19 @@ from scipy.stats import false_discovery_control, hypergeom
 import entronet
 from entronet.dataset import Dataset
 from entronet.discretize import discretize
-from entronet.estimators import ESTIMATORS
+from entronet.estimators import OF_INFORMATION
 from entronet.kernels import grid
 from entronet.null import PairNull
 from entronet.null.pairs import pair_null
 from entronet.threshold import threshold
 
 
-def binned(values, bins=None):
+def binned(values, bins=None, estimator="shrink"):
     return discretize(
-        Dataset(values, list(map(str, range(len(values)))), []), "equal_frequency", bins
+        Dataset(values, list(map(str, range(len(values)))), []),
+        "equal_frequency",
+        bins,
+        estimator == "smooth",
     )
 
 
@@ -43,11 +46,12 @@ def test_the_far_tail_is_the_hypergeometric_one(estimator):
 @pytest.mark.parametrize(
     ("kind", "estimator"),
     [("zeros", "ml"), ("zeros", "shrink"), ("missing", "shrink"), ("missing", "nsb")]
-    + [("plain", name) for name in ESTIMATORS],
+    + [("zeros", "smooth"), ("missing", "smooth")]
+    + [("plain", name) for name in OF_INFORMATION],
 )
 def test_p_values_of_independent_genes_are_uniform(kind, estimator):
     values = independent_genes(kind, 2500, 90, 1)
-    genes = binned(values)
+    genes = binned(values, estimator=estimator)
     null = pair_null(genes, estimator, 0, 2)
     x, y = np.tril_indices(len(values), -1)
     mi = entronet.mi_matrix(pd.DataFrame(values), estimator, genes.bins).to_numpy()[x, y]
@@ -56,12 +60,19 @@ def test_p_values_of_independent_genes_are_uniform(kind, estimator):
         assert 0.5 < np.mean(p <= level) / level < 1.3
 
 
-def test_quantile_normalisation_does_not_link_genes_through_their_zeros():
+@pytest.mark.parametrize("method", ["auto", "quantile"])
+def test_normalisation_does_not_link_genes_through_their_zeros(method):
     values = np.maximum(independent_genes("plain", 1200, 60, 2), 0) * 500
     values *= np.random.default_rng(3).uniform(0.5, 2, 60)
-    found = entronet.infer(pd.DataFrame(values), criteria="relevance")
-    assert "Quantile-normalised the samples." in [step["action"] for step in found.steps]
+    found = entronet.infer(pd.DataFrame(values), criteria="relevance", normalize={"method": method})
     assert len(found.networks["relevance"]) <= 2
+
+
+def test_the_null_does_not_follow_the_order_of_genes_or_samples():
+    values = independent_genes("zeros", 6, 40, 5)
+    first, second = (binned(v, estimator="smooth") for v in (values, values[::-1, ::-1]))
+    np.testing.assert_array_equal(first.classes, second.classes[::-1])
+    np.testing.assert_array_equal(*(pair_null(b, "smooth", 0, 2).p_values for b in (first, second)))
 
 
 def test_q_values_are_benjamini_and_hochbergs():

@@ -50,7 +50,8 @@ def test_logarithms_are_taken_only_when_needed(scale, method, expected):
     [(999, "auto", False), (1000, "auto", True), (50, "quantile", True)],
 )
 def test_few_rows_are_not_quantile_normalised_unasked(rows, method, equalised):
-    found = prepare(dataset(np.random.default_rng(2).normal(8, size=(rows, 8))), method).values
+    values = np.random.default_rng(2).normal(8, size=(rows, 8)) + np.arange(8)
+    found = prepare(dataset(values), method).values
     assert (np.ptp(np.sort(found, axis=0), axis=1)[rows // 2] < 0.001) == equalised
 
 
@@ -77,6 +78,15 @@ def test_regulators_match_in_another_case_only_where_one_gene_fits():
     prepared = prepare(given, "none")
     assert prepared.regulators == ["Myc", "TP53"]
     assert "1 name matched none: 'Ab'" in actions(prepared)
+
+
+def test_the_most_variable_genes_vary_most_for_their_level():
+    rng = np.random.default_rng(5)
+    levels = np.linspace(2, 12, 1000)[:, None]
+    values = levels + rng.normal(size=(1000, 60)) * 8 / levels**2
+    values[5::50] += 2 * (values - levels)[5::50]
+    given = Dataset(values, list(map(str, range(1000))), list(map(str, range(60))))
+    assert prepare(given, "none", 20).features == given.features[5::50]
 
 
 def test_a_spreadsheets_total_is_no_gene():

@@ -65,6 +65,18 @@ def test_the_ranking_beats_correlation_and_lists_each_pair_once(listed):
     assert ours > 1.1 * theirs
 
 
+def test_the_rankings_length_changes_no_score(monkeypatch):
+    monkeypatch.setattr(entronet.ranking, "USUAL_TOP", 3000)  # 60 candidates a target
+    simulation = simulate(200, 60, 2, noise=1)
+    frame = pd.DataFrame(simulation.levels, simulation.genes)
+    short, usual, long = (
+        entronet.infer(frame, top=n, **AS_GIVEN).ranking for n in (9, 3000, 19_900)
+    )
+    pd.testing.assert_frame_equal(short, usual[:9], check_exact=True)
+    assert len(long) == 19_900
+    assert len(usual.merge(long)) == len(usual)
+
+
 @pytest.mark.parametrize(("name", "genie3"), [("dream4_mf1", 0.148), ("dream5_net1", 0.291)])
 def test_the_ranking_beats_genie3(data, name, genie3):
     folder = data / "benchmarks" / name

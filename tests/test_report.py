@@ -11,9 +11,10 @@ import openpyxl
 import pandas as pd
 import pytest
 from conftest import HOSTILE, command, rules_run, write_hostile
-from entronet.report.components import components
 from scipy.stats import spearmanr
 
+import entronet
+from entronet.components import components
 from entronet.dataset import Dataset
 from entronet.modules import find_modules
 from entronet.networks import Network
@@ -89,8 +90,12 @@ def test_the_page_has_the_runs_numbers_and_cautions(result):
     assert "<img id=planted" not in page
     assert f"<b>{len(table(result / 'aracne.tsv'))} edges</b>" in page
     assert f"Of {13 * 117 + 13 * 12 // 2:,} pairs" in page
-    assert "120 samples are too few to tell 0-1 from ARACNE" in page
-    assert re.search("cut into 5 bins of equal frequency.*James-Stein", page)
+    read = entronet.read(result / "../../data.csv", sheet=result / "../../sheet.csv")
+    found = entronet.infer(read, table(result / "genes.tsv").query("regulator").gene)
+    assert record["warnings"] == found.warnings
+    assert record["expected_false_edges"] == found.expected_false_edges
+    assert found.warnings[0].partition(".")[0] in page
+    assert re.search("cut into 8 bins of equal frequency.*smoothed plug-in", page)
     assert record["inputs"]["source"]["sha256"] in page
 
 
@@ -120,5 +125,5 @@ def test_components_are_those_of_a_full_decomposition():
 def test_two_stars_joined_weakly_are_two_modules():
     source, target = np.array([0] * 7 + [8] * 5 + [0]), np.r_[1:8, 9:14, 8]
     mi = np.r_[np.ones(12), 0.1]
-    network = Network(source, target, mi, mi, mi, None, list("abcdefghijklmno"))
+    network = Network(source, target, mi, mi, mi, None, list("abcdefghijklmno"), 0)
     assert find_modules(network, 0).tolist() == [1] * 8 + [2] * 6 + [0]

@@ -71,11 +71,17 @@ def test_the_study_of_networks_tells_chains_from_triangles(monkeypatch):
     for name, value in {"SAMPLES": (100, 900), "GENES": 60, "NETWORKS": 1, "TRIPLES": 60}.items():
         monkeypatch.setattr(experiments, name, value)
     monkeypatch.setattr(experiments, "BINS", (5, 10))
-    wanted = [e for e in STUDIES["networks"] if e.get("estimator", "ml") in ("ml", "shrink", "nsb")]
+    wanted = [
+        e
+        for e in STUDIES["networks"]
+        if e.get("estimator", "ml") in ("ml", "shrink", "nsb", "smooth")
+    ]
     rows = pd.DataFrame(row for each in wanted for row in experiments.run(**each, seed=0).rows)
+    blended = rows.query("samples == 900").pivot_table("kept", "motif", "test")
+    assert blended.diff(axis=1).iloc[:, 1]["Coherent triangle (0.75, 0.75, 0.65)"] > 0.1
     kept = rows.query("samples == 900").pivot_table("kept", "motif", "criterion")
     assert kept.zero_one["Chain (0.9, 0.9)"] <= 0.05
     assert kept.zero_one["Triangle (0.75, 0.75, 0.35)"] >= 0.9
     assert kept.aracne["Triangle (0.75, 0.75, 0.35)"] == 0
-    best = rows.query("criterion == 'aracne' and estimator == 'shrink'").f1.max()
+    best = rows.query("criterion == 'aracne' and estimator == 'smooth'").f1.max()
     assert f"{best:.3f}" in render(rows)

@@ -14,7 +14,7 @@ def margins(codes: Codes, bins: int) -> Integers:
     counts = np.empty((len(codes), bins + 1), np.int64)
     for rows in row_batches(codes):
         some = np.minimum(codes[rows], bins) + (bins + 1) * np.arange(len(codes[rows]))[:, None]
-        counts[rows].flat = np.bincount(some.ravel(), minlength=counts[rows].size)
+        counts[rows] = np.bincount(some.ravel(), minlength=counts[rows].size).reshape(-1, bins + 1)
     return counts
 
 

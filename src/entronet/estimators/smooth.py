@@ -1,8 +1,8 @@
 """The plug-in information of a table whose neighbouring bins are blended.
 
 The other estimators give the same value for any order of the bins. This one spreads each bin over
-the two nearest of half as many knots, as the linear B-splines of Daub et al. (2004) spread each value. So
-a table has few free cells, and a sample in the next bin counts almost as one in the same.
+the two nearest of half as many knots, as the linear B-splines of Daub et al. (2004) spread each
+value. So a table has few free cells, and a sample in the next bin counts almost as one in the same.
 """
 
 from functools import cache

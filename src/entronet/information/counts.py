@@ -55,7 +55,7 @@ def entropy(
     counts
         Include the empty cells: their number is part of the model.
     estimator
-        A value of the setting `entropy.estimator` other than `smooth`, or `dirichlet`, or `coincidence`.
+        `dirichlet`, `coincidence`, or any value of the setting `entropy.estimator` but `smooth`.
     unit
         `nats` or `bits`.
     alphabet

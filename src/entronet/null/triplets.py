@@ -26,7 +26,7 @@ GRID = np.linspace(0, 1, 128)
 
 
 def conditional_information(binned: Binned, estimator: str) -> Information:
-    """Three bins are too few to blend, so they are shrunk. Why there are no more: docs/methods.md."""
+    """Three bins are too few to blend, so they are shrunk. docs/methods.md compares six."""
     is_coarse = estimator == SMOOTH and binned.end_bins == END_BINS
     return load_information("shrink" if is_coarse else estimator)
 

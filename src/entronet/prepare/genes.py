@@ -76,10 +76,9 @@ def keep_genes(dataset: Dataset, most_variable: int | None) -> Dataset:
         rows = np.flatnonzero(np.isin(dataset.features, found + regulators))
         dataset = dataset.keeping(rows, f"{action} Kept those{also}.")
     if most_variable and most_variable < len(dataset.features):
+        best = np.lexsort((np.array(dataset.features), -excess_variance(dataset.values)))
         kept = np.isin(dataset.features, regulators)
-        kept[np.lexsort((dataset.features, -excess_variance(dataset.values)))[:most_variable]] = (
-            True
-        )
+        kept[best[:most_variable]] = True
         action = f"Kept the {most_variable:,} genes that vary most for their level{also}."
         dataset = dataset.keeping(np.flatnonzero(kept), action)
     return dataset

@@ -42,8 +42,8 @@ def individuals(
         individual[group] = group[0]
     if repeats := [group for group in repeats if len(set(individual[group])) > 1]:
         dataset = dataset.warned(
-            f"Samples that repeat one another count once in the networks: {_named(dataset, repeats)}. "
-            "If they are independent, add --unit sample."
+            "Samples that repeat one another count once in the networks: "
+            f"{_named(dataset, repeats)}. If they are independent, add --unit sample."
         )
     for group in repeats:
         individual[np.isin(individual, individual[group])] = individual[group[0]]

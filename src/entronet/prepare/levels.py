@@ -43,7 +43,7 @@ def differs_by_level(values: Floats, levels: Integers) -> Mask:
 
 
 def dependence(values: Floats, nuisance: Floats) -> Floats:
-    """The share of each gene's ranks, plus that of their spread, that a trend in a number explains."""
+    """The R² of each gene's ranks with those of a number, plus the R² of their spread."""
     ranks = ranks_of(values)
     middle = (np.sum(~np.isnan(ranks), axis=1, keepdims=True) - 1) / 2
     place = standardised(np.where(np.isnan(ranks), np.nan, ranks_of(nuisance[None])))

@@ -59,7 +59,7 @@ def _groups_apart(samples: Floats) -> list[tuple[Integers, float]]:
         distances[first : first + 256] = np.take_along_axis(block, near, axis=1)
     # A set is known by the sum of its members' random tags, whatever their order.
     sets = np.random.default_rng(0).integers(2**52, size=count)[nearest].cumsum(axis=1)
-    found = []
+    found: list[tuple[Integers, float]] = []
     for size in range(2, reach):
         _, firsts, which, holders = np.unique(sets[:, size - 1], True, True, True)
         widths = np.bincount(which, distances[:, size - 1] / distances[:, size]) / holders

@@ -1,4 +1,4 @@
-"""Reads, whether counted or already scaled: drop the genes that are hardly seen, and correct depth."""
+"""Reads, counted or already scaled: drop the genes that are hardly seen, and correct depth."""
 
 import numpy as np
 
@@ -49,7 +49,8 @@ def normalize_scaled(dataset: Dataset, *, is_log: bool) -> Dataset:
     if is_log:
         floors = 2 ** np.fmin.reduce(given, axis=0)
         amounts, prior = 2**given - floors, float(np.median(floors))
-    scaled, sizes = amounts, np.ones(len(dataset.samples))
+    scaled = amounts
+    sizes: Floats = np.ones(len(dataset.samples))
     action = "Gave all genes without a read one value." if is_log else "Took log2(x + 1)."
     if has_offsets(logs := np.log2(amounts + prior)):
         scaled, sizes = _scaled(dataset, amounts)
@@ -106,7 +107,9 @@ def _scaled(dataset: Dataset, amounts: Floats) -> tuple[Floats, Floats]:
         weights, lacking = weigh(relative)
         sizes *= (weights @ np.nan_to_num(relative) / (weights @ known).clip(1e-300)).clip(1e-3)
     sizes /= np.median(sizes)
-    return amounts / sizes.astype(np.float32) * np.exp(missing_noise(dataset, lacking)), sizes
+    amounts /= sizes.astype(np.float32)
+    amounts *= np.exp(missing_noise(dataset, lacking))
+    return amounts, sizes
 
 
 def _read_sizes(amounts: Floats) -> Floats:

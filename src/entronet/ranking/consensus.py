@@ -21,8 +21,11 @@ def rank(
     hub_weight: float = HUB_WEIGHT,
     neighbour_weight: float = NEIGHBOUR_WEIGHT,
 ) -> Ranking:
-    """The `top` pairs, from the candidates of all targets. A pair of two sources keeps its better
-    direction, of those that vote if either does. The weights are arguments for benchmarks/accuracy.py."""
+    """The `top` pairs, from the candidates of all targets.
+
+    A pair of two sources keeps its better direction, of those that vote if either does. The weights
+    are arguments for benchmarks/accuracy.py.
+    """
     found = concatenate(parts)
     target = np.broadcast_to(np.arange(len(genes))[:, None], found.source.shape)
     is_pair = found.source != target

@@ -6,7 +6,8 @@ CAPTIONS = {
     "components": "The samples along the two directions in which they differ most. Groups that lie "
     "apart link all the genes that differ between them.",
     "evidence": "The gap between the curves is dependence that chance does not explain. Genes with "
-    "tied or missing values have thresholds of their own; the line marks the lowest.",
+    "tied or missing values have thresholds of their own; the line marks the lowest. "
+    "Sparser networks are cut higher.",
     "thresholds": "How many edges remain if you keep only the stronger ones.",
     "overlap": "The edges that the two criteria share, and those that only one keeps.",
     "degrees": "The degree distribution. Points far to the right are hubs.",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from entronet.estimators import ESTIMATORS
+from entronet.estimators import OF_INFORMATION
 
 STUDIES: dict[str, list[dict[str, Any]]] = {
     "estimators": [
@@ -10,8 +10,8 @@ STUDIES: dict[str, list[dict[str, Any]]] = {
         for name in ("errors", "fits", "priors", "timings", "spike_trains", "long_tail")
     ],
     "networks": [
-        *({"name": "criteria", "estimator": estimator} for estimator in ESTIMATORS),
-        *({"name": name} for name in ("bins", "levels", "motifs", "mediators")),
+        *({"name": "criteria", "estimator": estimator} for estimator in OF_INFORMATION),
+        *({"name": name} for name in ("bins", "levels", "motifs", "blending", "mediators")),
     ],
 }
 """The arguments of each study's experiments, for the Snakefile, which must not wait for Numba."""

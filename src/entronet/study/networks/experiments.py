@@ -10,7 +10,9 @@ import numpy as np
 
 from entronet.arrays import Floats
 from entronet.dataset import Dataset
-from entronet.discretize import discretize
+from entronet.discretize import END_BINS, discretize
+from entronet.estimators import SMOOTH
+from entronet.networks import assemble
 from entronet.null.triplets import triplet_null
 from entronet.pairs import chunk_tiles
 from entronet.simulate import Simulation, simulate
@@ -22,7 +24,10 @@ SAMPLES = (25, 50, 100, 250, 500, 900, 2000)
 GENES, NETWORKS, TRIPLES = 300, 3, 400
 NOISE = 1.0
 """As much as the signal, so that no method is near perfect."""
-BINS = (2, 3, 4, 5, 6, 8, 10, 13, 16)
+FDR = 0.05
+BINS = (4, 6, 8, 10, 12, 14, 18, 24)
+TESTS = {"3 bins, shrunk": END_BINS, "6 bins, blended": 6}
+"""The bins of X and Y in the conditional test."""
 LEVELS = (0.05, 0.01, 0.001)
 VARIANTS = ("relevance", "aracne", "zero_one", "zero_one_all")
 MOTIFS = {  # the correlations of X-Z, Y-Z and X-Y
@@ -36,7 +41,9 @@ Rows = Iterator[dict[str, Any]]
 
 
 def run(name: str, **settings: Any) -> SimpleNamespace:
-    experiment = {e.__name__: e for e in (criteria, bins, levels, motifs, mediators)}[name]
+    experiment = {e.__name__: e for e in (criteria, bins, levels, motifs, blending, mediators)}[
+        name
+    ]
     return SimpleNamespace(rows=[{"experiment": name} | row for row in experiment(**settings)])
 
 
@@ -62,21 +69,28 @@ def levels(seed: int) -> Rows:
     for place, simulation in _simulations(seed):
         evidence = _evidence(simulation.levels, simulation.genes, seed, conditional=False)
         for level in LEVELS:
-            tested = replace(evidence, null=triplet_null(evidence.binned, "shrink", seed, 1, level))
+            tested = replace(evidence, null=triplet_null(evidence.binned, SMOOTH, seed, 1, level))
             yield place | {"level": level} | _accuracy(_edges(tested, "zero_one"), simulation)
 
 
 def motifs(seed: int) -> Rows:
     """How often X-Y is kept in Gaussian triples: wrongly in a chain, and rightly in a triangle."""
-    genes = [f"{gene}{triple}" for triple in range(TRIPLES) for gene in "XYZ"]
-    weak = {frozenset((f"X{triple}", f"Y{triple}")) for triple in range(TRIPLES)}
-    for samples, (motif, (xz, yz, xy)) in product(SAMPLES, MOTIFS.items()):
-        root = np.linalg.cholesky([[1, xy, xz], [xy, 1, yz], [xz, yz, 1]])
-        values = root @ np.random.default_rng([seed, samples]).normal(size=(TRIPLES, 3, samples))
-        evidence = _evidence(values.reshape(-1, samples), genes, seed)
+    for place, values, genes, weak in _triples(seed):
+        evidence = _evidence(values, genes, seed)
         for variant in VARIANTS:
             kept = len(_edges(evidence, variant) & weak) / TRIPLES
-            yield {"samples": samples, "motif": motif, "criterion": variant, "kept": kept}
+            yield place | {"criterion": variant, "kept": kept}
+
+
+def blending(seed: int) -> Rows:
+    """Whether 0-1's conditional test gains from blended bins, in triples and in networks."""
+    for test, count in TESTS.items():
+        for place, values, genes, weak in _triples(seed):
+            edges = _edges(_evidence(values, genes, seed, end_bins=count), "zero_one")
+            yield place | {"test": test, "kept": len(edges & weak) / TRIPLES}
+        for place, simulation in _simulations(seed):
+            evidence = _evidence(simulation.levels, simulation.genes, seed, end_bins=count)
+            yield place | {"test": test} | _accuracy(_edges(evidence, "zero_one"), simulation)
 
 
 def mediators(seed: int) -> Rows:
@@ -98,6 +112,16 @@ def mediators(seed: int) -> Rows:
                     yield place | {"criterion": variant, "mediator": state, "kind": kind} | counts
 
 
+def _triples(seed: int) -> Iterator[tuple[dict[str, Any], Floats, list[str], Pairs]]:
+    """The values, genes and pairs X-Y of each motif."""
+    genes = [f"{gene}{triple}" for triple in range(TRIPLES) for gene in "XYZ"]
+    weak = {frozenset((f"X{triple}", f"Y{triple}")) for triple in range(TRIPLES)}
+    for samples, (motif, (xz, yz, xy)) in product(SAMPLES, MOTIFS.items()):
+        root = np.linalg.cholesky([[1, xy, xz], [xy, 1, yz], [xz, yz, 1]])
+        values = root @ np.random.default_rng([seed, samples]).normal(size=(TRIPLES, 3, samples))
+        yield {"samples": samples, "motif": motif}, values.reshape(-1, samples), genes, weak
+
+
 def _simulations(seed: int, hidden: float = 0) -> Iterator[tuple[dict[str, Any], Simulation]]:
     for samples, network in product(SAMPLES, range(NETWORKS)):
         simulation = simulate(GENES, samples, seed * NETWORKS + network, NOISE, hidden)
@@ -108,16 +132,19 @@ def _evidence(
     values: Floats,
     genes: list[str],
     seed: int,
-    estimator: str = "shrink",
+    estimator: str = SMOOTH,
     bins: int | None = None,
     *,
     conditional: bool = True,
+    end_bins: int = END_BINS,
 ) -> Evidence:
-    binned = discretize(Dataset(values, genes, []), "equal_frequency", bins)
-    return gather(binned, estimator, 0.05, seed, 1, conditional=conditional)
+    binned = discretize(
+        Dataset(values, genes, []), "equal_frequency", bins, estimator == SMOOTH, end_bins
+    )
+    return gather(binned, estimator, FDR, seed, 1, conditional=conditional)
 
 
-def _edges(evidence: Evidence, variant: str, estimator: str = "shrink") -> Pairs:
+def _edges(evidence: Evidence, variant: str, estimator: str = SMOOTH) -> Pairs:
     settings: dict[str, dict[str, Any]] = {
         "relevance": {},
         "aracne": {"dpi_tolerance": 0},
@@ -125,10 +152,8 @@ def _edges(evidence: Evidence, variant: str, estimator: str = "shrink") -> Pairs
         "zero_one_all": {"estimator": estimator, "condition_on": "all"},
     }
     judge = criterion(variant.removesuffix("_all"), evidence, **settings[variant])
-    edges, genes = (
-        select(evidence, judge, chunk_tiles(evidence.binned, 0, 1), 1),
-        evidence.binned.genes,
-    )
+    genes = evidence.binned.genes
+    edges = assemble([select(evidence, judge, chunk_tiles(evidence.binned, 0, 1), 1)], genes, FDR)
     return {
         frozenset((genes[a], genes[b])) for a, b in zip(edges.source, edges.target, strict=True)
     }

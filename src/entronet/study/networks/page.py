@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from entronet.discretize.bins import default_bins
+from entronet.estimators import SMOOTH
 from entronet.pages import BLUE, GREEN, ORANGE, PINK, fill
 from entronet.pages.drawing import as_svg
 from entronet.study.networks import experiments
@@ -34,9 +35,9 @@ def files(records: Sequence[Path]) -> dict[str, str]:
 def render(rows: pd.DataFrame) -> str:
     of = dict(list(rows.assign(criterion=rows.criterion.map(NAMES)).groupby("experiment")))
     criteria, motifs = of["criteria"], of["motifs"]
-    shrink = criteria[criteria.estimator == "shrink"]
+    default = criteria[criteria.estimator == SMOOTH]
     accuracy = {
-        name: _means(shrink, "criterion", name.lower()) for name in ("Precision", "Recall", "F1")
+        name: _means(default, "criterion", name.lower()) for name in ("Precision", "Recall", "F1")
     }
     estimators = {
         name: _means(criteria[criteria.criterion == name], "estimator", "f1")
@@ -46,7 +47,9 @@ def render(rows: pd.DataFrame) -> str:
         str(m): _means(some, "criterion", "kept") for m, some in motifs.groupby("motif", sort=False)
     }
     bins = _means(of["bins"].astype({"bins": int}), "bins", "f1")
-    chosen = {n: default_bins(np.empty((0, n)), "equal_frequency") for n in experiments.SAMPLES}
+    chosen = {
+        n: default_bins(np.empty((0, n)), "equal_frequency", True) for n in experiments.SAMPLES
+    }
     sums = (
         of["mediators"]
         .groupby(["kind", "criterion", "mediator", "samples"])[["joined", "pairs"]]
@@ -65,6 +68,8 @@ def render(rows: pd.DataFrame) -> str:
         chosen_bins=chosen,
         bins_loss=max(bins[n].max() - bins[n][count] for n, count in chosen.items()),
         levels=_means(of["levels"], "level", "f1"),
+        blended_f1=_means(of["blending"], "test", "f1"),
+        blended_kept=of["blending"].pivot_table("kept", ["motif", "test"], "samples", sort=False),
         joined=(sums.joined / sums.pairs).unstack("samples"),
     )
 
