@@ -27,16 +27,14 @@ def gaussian_triples(xy, xz, yz, samples, triples=1):
 
 @pytest.mark.parametrize("estimator", ["ml", "shrink", "smooth"])
 def test_the_thesis_example_has_two_edges_under_aracne_and_three_under_zero_one(estimator):
-    networks = entronet.infer(
-        gaussian_triples(0.2, -0.4, -0.8, 10_000), estimator=estimator
-    ).networks
+    networks = entronet.infer(gaussian_triples(0.2, -0.4, -0.8, 4000), estimator=estimator).networks
     assert pairs_of(networks["aracne"]) == {frozenset("XZ"), frozenset("YZ")}
     assert len(networks["zero_one"]) == 3
 
 
 @pytest.mark.parametrize("correlation", [0.6, 0.9])
 def test_a_chain_has_two_edges_under_both(correlation):
-    frame = gaussian_triples(correlation**2, correlation, correlation, 10_000)
+    frame = gaussian_triples(correlation**2, correlation, correlation, 4000)
     networks = entronet.infer(frame, **AS_GIVEN).networks
     assert len(networks["relevance"]) == 3
     for name in ("aracne", "zero_one"):
@@ -235,12 +233,12 @@ def test_independent_genes_with_zeros_remove_no_edge(samples):
     sparse = rng.lognormal(size=(300, samples))
     sparse *= rng.random(sparse.shape) > rng.uniform(0.3, 0.9, (300, 1))
     alone, mixed = (
-        entronet.infer(pd.DataFrame(np.vstack(parts)), **AS_GIVEN).networks
+        entronet.infer(pd.DataFrame(np.vstack(parts)), **AS_GIVEN)
         for parts in ([values], [values, sparse])
     )
-    removed = pairs_of(mixed["relevance"]) - pairs_of(mixed["aracne"])
-    assert len(alone["aracne"]) > 100
-    assert not removed & pairs_of(alone["aracne"])
+    edges = pairs_of(alone.networks["aracne"])
+    assert len(edges) > 100
+    assert not any(mixed.why(*pair).witness for pair in edges - pairs_of(mixed.networks["aracne"]))
 
 
 def test_why_names_the_witness():

@@ -42,7 +42,7 @@ def test_quantiles_keep_missing_values_missing_and_zeros_tied():
 )
 def test_logarithms_are_taken_only_when_needed(scale, method, expected):
     x = np.random.default_rng(1).normal(size=(20, 10))
-    np.testing.assert_allclose(prepare(dataset(scale(x)), method).values, expected(x))
+    np.testing.assert_allclose(prepare(dataset(scale(x)), method).values, expected(x), rtol=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def test_the_spike_train_has_its_known_words_and_entropy():
 def test_the_study_of_networks_tells_chains_from_triangles(monkeypatch):
     for name, value in {"SAMPLES": (100, 900), "GENES": 60, "NETWORKS": 1, "TRIPLES": 60}.items():
         monkeypatch.setattr(experiments, name, value)
-    monkeypatch.setattr(experiments, "BINS", (5, 10))
+    monkeypatch.setattr(experiments, "BINS", (8, 14))
     wanted = [
         e
         for e in STUDIES["networks"]

@@ -18,11 +18,10 @@ def margins(codes: Codes, bins: int) -> Integers:
     return counts
 
 
-def drawn_like(codes: Codes, bins: int, size: int, rng: np.random.Generator) -> Codes:
-    """`size` of these genes, each sorted. The order of genes and samples has no bearing on them."""
-    counts = margins(codes, bins)
+def drawn_like(counts: Integers, size: int, rng: np.random.Generator) -> Codes:
+    """`size` sorted genes with some of these `margins`, whatever the order of the genes."""
     drawn = rng.choice(counts[np.lexsort(counts.T)], size)
-    levels = np.tile(np.r_[:bins, MISSING].astype(np.uint8), size)
+    levels = np.tile(np.r_[: counts.shape[1] - 1, MISSING].astype(np.uint8), size)
     return levels.repeat(drawn.ravel()).reshape(size, -1)
 
 

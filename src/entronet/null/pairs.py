@@ -12,7 +12,7 @@ import numpy as np
 
 from entronet.arrays import LANES, Codes, Floats, Information, Integers, Tables
 from entronet.discretize import Binned
-from entronet.discretize.margins import drawn_like
+from entronet.discretize.margins import drawn_like, margins
 from entronet.estimators import load_information
 from entronet.kernels import grid
 from entronet.kernels.bitsets import bit_sets, count_triplets
@@ -38,13 +38,14 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
     shares = np.bincount(binned.classes) / len(binned.classes)
     count = len(shares)
     class_pairs = [(a, b) for a in range(count) for b in range(a + 1)]
-    information = load_information(estimator)
+    information, filled = load_information(estimator), margins(binned.codes, binned.bins)
 
     def one(pair: tuple[int, int]) -> tuple[Floats, float]:
         rng = np.random.default_rng([seed, *pair])
         # The classes that hold most pairs get most effort. Errors in the others average out.
         tiles = max(2, round(12 * np.sqrt(shares[list(pair)].prod())))
-        rows, columns = (_shuffled(binned, number, tiles * LANES, rng) for number in pair)
+        drawn = (drawn_like(filled[binned.classes == own], tiles * LANES, rng) for own in pair)
+        rows, columns = (rng.permuted(genes, axis=1) for genes in drawn)
         return _null(rows, columns, binned.bins, information, rng)
 
     null = PairNull(np.empty((count, count, grid.STEPS)), np.empty((count, count)))
@@ -54,12 +55,6 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
         null.p_values[a, b] = null.p_values[b, a] = p_values[stretched]
         null.means[a, b] = null.means[b, a] = mean
     return null
-
-
-def _shuffled(binned: Binned, number: int, size: int, rng: np.random.Generator) -> Codes:
-    """Shuffled genes of one class."""
-    genes = drawn_like(binned.codes[binned.classes == number], binned.bins, size, rng)
-    return rng.permuted(genes, axis=1)
 
 
 def _null(

@@ -9,7 +9,7 @@ import numpy as np
 
 from entronet.arrays import LANES, MISSING, Codes, Floats, Information
 from entronet.discretize import END_BINS, Binned
-from entronet.discretize.margins import drawn_like, margin_classes
+from entronet.discretize.margins import drawn_like, margin_classes, margins
 from entronet.estimators import SMOOTH, load_information
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.mixture import moments
@@ -40,7 +40,7 @@ def triplet_null(
     critical = []
     for number in range(classes.max() + 1):
         rng = np.random.default_rng([seed, number])
-        witness = drawn_like(binned.witness_codes[classes == number], strata, 1, rng)[0]
+        witness = drawn_like(margins(binned.witness_codes[classes == number], strata), 1, rng)[0]
         ends = _followers(binned, witness, rng)
         critical.append(_critical(binned, ends, witness, information, level, threads))
     return TripletNull(classes, np.array(critical, np.float32))
@@ -52,7 +52,7 @@ def _followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Code
     z = rng.standard_normal(samples)
     z[: np.count_nonzero(witness != MISSING)].sort()
     angles = rng.uniform(-np.pi / 2, np.pi / 2, count)
-    ends = drawn_like(binned.end_codes, binned.end_bins, count, rng)
+    ends = drawn_like(margins(binned.end_codes, binned.end_bins), count, rng)
     for codes, angle in zip(ends, angles, strict=True):
         latent = np.sin(angle) * z + np.cos(angle) * rng.standard_normal(samples)
         latent[rng.choice(samples, np.count_nonzero(codes == MISSING), replace=False)] = np.inf

@@ -11,6 +11,7 @@ from entronet.errors import counted
 from entronet.prepare.draws import draws
 from entronet.prepare.levels import SMALLEST_STRATUM, dependence, equalised, strata
 from entronet.prepare.offsets import FEWEST_GENES, moves_all
+from entronet.prepare.ties import keeping_floor
 
 NOTICED = 6
 """Samples times `dependence`, at a level of 5%. Genes below it are linked too faintly to notice."""
@@ -21,37 +22,54 @@ def rank_among_like(
     nuisance: Floats,
     what: str,
     exposed: Mask,
+    *,
     blur: Floats | None = None,
     most: float = np.inf,
     least_gap: float = 0,
+    detrend: bool = False,
 ) -> Dataset:
     """Rank the `exposed` values among the samples of like `nuisance`, in the genes that follow it.
 
     Scaling corrects a gene's mean but not its noise or its zeros, and genes that are noisy in the
-    same samples share information. `blur` is the width of the interval that each value stands for.
-    A `dependence` well above `most` is not technical, and is left alone.
+    same samples share information.
+
+    Parameters
+    ----------
+    blur
+        The width of the interval that each value stands for.
+    most
+        A `dependence` well above this cannot be technical, and is left alone.
+    least_gap
+        Samples whose `nuisance` differs by less are alike.
+    detrend
+        For genes that follow it so closely that it still shows among like samples.
     """
     levels, values, changed = strata(nuisance, least_gap), dataset.values.copy(), 0
-    candidates = np.flatnonzero(exposed.sum(axis=1) >= SMALLEST_STRATUM)
+    candidates = np.flatnonzero(exposed.sum(axis=1) >= 2 * SMALLEST_STRATUM)
     for batch in row_batches(values[: len(candidates)]):
         rows = candidates[batch]
-        own = np.where(exposed[rows], values[rows], np.nan)
-        known = exposed[rows].sum(axis=1)
+        own, known = np.where(exposed[rows], values[rows], np.nan), exposed[rows].sum(axis=1)
         size = np.sqrt(known * dependence(own, nuisance))
         needy = (size > np.sqrt(NOTICED)) & (size < np.sqrt(known * most) + 3)
         # Scaling sorts equal counts by depth, in a pattern that shows no trend.
         widths = np.zeros_like(own) if blur is None else blur[rows]
         needy |= np.sum(widths**2 / 12, axis=1) > np.sqrt(known) * np.nanvar(own, axis=1) / 4
         rows, own, widths = rows[needy], own[needy], widths[needy]
-        changed += len(rows)
         drawn = _draws_for_ties(dataset, rows, own, widths, what)
-        new = equalised(own, levels, drawn, own + (drawn - 0.5) * widths)
-        values[rows] = np.where(exposed[rows], new, values[rows])
+        keys = (_detrended(own, nuisance) if detrend else own) + (drawn - 0.5) * widths
+        values[rows] = np.where(exposed[rows], equalised(own, levels, drawn, keys), values[rows])
+        changed += len(rows)
     if not changed:
         return dataset
     spent = levels.max() / (len(levels) - 1) * changed / len(values)
     action = f"Ranked {counted(changed, 'gene')} that followed {what} among samples alike in it."
     return replace(dataset, freedom=dataset.freedom * (1 - spent)).after(action, values=values)
+
+
+def _detrended(values: Floats, nuisance: Floats) -> Floats:
+    along = standardised(nuisance[None])
+    centred = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
+    return keeping_floor(values, values - centred @ along.T * along)
 
 
 def _draws_for_ties(
@@ -87,4 +105,7 @@ def remove_background(dataset: Dataset) -> Dataset:
     is_exposed = signs != 0
     is_exposed[rising[: np.sum(signs > 0) * 3 // 2]] = True  # the next ones feel it in part
     exposed = is_exposed[:, None] & ~np.isnan(values)
-    return rank_among_like(dataset, signs @ scores, "the background", exposed)
+    # Each gene weighs by how well it tells the background.
+    fits = (scores @ standardised((signs @ scores)[None])[0]).clip(-0.95, 0.95)
+    background = (fits / (1 - fits**2) * (signs != 0)) @ scores
+    return rank_among_like(dataset, background, "the background", exposed, detrend=True)

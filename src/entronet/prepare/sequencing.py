@@ -139,5 +139,11 @@ def _correct_depth(dataset: Dataset, scaled: Floats, read: Floats, prior: float)
     depth = -np.log(read)
     most = 0.65 * float(depth.var()) + 0.05
     return rank_among_like(
-        dataset, depth, "the depth", scaled < limits[:, None], blur, most, LIKE_DEPTH
+        dataset,
+        depth,
+        "the depth",
+        scaled < limits[:, None],
+        blur=blur,
+        most=most,
+        least_gap=LIKE_DEPTH,
     )

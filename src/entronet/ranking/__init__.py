@@ -7,7 +7,7 @@ from entronet.arrays import Floats, Integers
 USUAL_TOP = 100_000
 
 
-def candidate_count(genes: int, sources: int, top: int = USUAL_TOP) -> int:
+def candidate_count(genes: int, sources: int, top: int = 0) -> int:
     """The sources kept for each target, enough to fill `top` places.
 
     Only as many as fill the usual length bear on other pairs' scores, which so never follow `top`.
