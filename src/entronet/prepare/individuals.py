@@ -84,9 +84,9 @@ def _suggest_unit(
 def _named(dataset: Dataset, groups: Groups) -> str:
     def members(group: Integers) -> str:
         names = [dataset.samples[at] for at in group]
-        return (
-            ", ".join(names[:3]) + f" and {len(names) - 3} more" if names[4:] else ", ".join(names)
-        )
+        if len(names) > 4:
+            return f"{', '.join(names[:3])} and {len(names) - 3} more"
+        return ", ".join(names)
 
     more = f", and {counted(len(groups) - 12, 'more group')}" if groups[12:] else ""
     return ", ".join(f"({members(group)})" for group in groups[:12]) + more
@@ -113,13 +113,12 @@ def pool(
     for rows in row_batches(dataset.values):
         some = dataset.values[rows][:, order].astype(np.float64)
         known = np.add.reduceat(~np.isnan(some), starts, axis=1, dtype=int)
-        means[rows] = np.add.reduceat(np.nan_to_num(some), starts, 1) / np.where(
-            known, known, np.nan
-        )
-    # A mean of more samples is less noisy and less often 0, in all genes alike. Repeats that
-    # were found are too alike for that to matter.
+        sums = np.add.reduceat(np.nan_to_num(some), starts, axis=1)
+        means[rows] = sums / np.where(known, known, np.nan)
     names = [min(dataset.samples[at] for at in group) for group in np.split(order, starts[1:])]
     pooled = replace(dataset, values=means, samples=names)
+    # A mean of more samples is less noisy and less often 0, in all genes alike. Repeats that were
+    # found, and not declared, are too alike for that to matter.
     if unit and sizes.min() < sizes.max():
         pooled = rank_among_like(pooled, np.log(sizes), "the repeats", ~np.isnan(means))
     action = (

@@ -7,7 +7,7 @@ from entronet.dataset import Dataset
 from entronet.errors import counted
 from entronet.prepare.kinds import has_floor, kind_of_values
 from entronet.prepare.nuisance import rank_among_like, remove_background
-from entronet.prepare.offsets import MANY_GENES, has_offsets, missing_noise, offsets_of, spared
+from entronet.prepare.offsets import MANY_GENES, has_offsets, offsets_of, spared, with_noise
 from entronet.prepare.quantiles import quantiles
 from entronet.prepare.sequencing import normalize_counts, normalize_scaled
 from entronet.prepare.ties import is_coarse, keeping_limits, limits, rounded_like
@@ -65,7 +65,8 @@ def _shifted(dataset: Dataset) -> Dataset:
     """A sample's level still decides which faint values it misses, or has at the limit."""
     given = dataset.values
     offsets, lacking = offsets_of(given)
-    shifted = rounded_like(given, given - offsets + missing_noise(dataset, lacking))
+    shifted = rounded_like(given, given - offsets)
     dataset = _adjusted(dataset, keeping_limits(given, shifted), "Shifted the samples to one level")
     is_censored = (np.isnan(given) | np.any(limits(given), axis=0)).any(axis=1, keepdims=True)
-    return rank_among_like(dataset, offsets, "the level", is_censored & ~np.isnan(given))
+    dataset = rank_among_like(dataset, offsets, "the level", is_censored & ~np.isnan(given))
+    return with_noise(dataset, lacking)

@@ -50,12 +50,17 @@ def weigh(residuals: Floats) -> tuple[Floats, Floats]:
     return precision / precision.sum(), lacking
 
 
-def missing_noise(dataset: Dataset, lacking: Floats) -> Floats:
-    """[gene, sample], with the variances that `weigh` asks for. Nearly all are 0."""
-    noise, rows = np.zeros(dataset.values.shape, np.float32), np.flatnonzero(lacking)
+def with_noise(dataset: Dataset, lacking: Floats) -> Dataset:
+    """Give the genes the variance that `weigh` found them to lack. Among many genes, none does."""
+    rows = np.flatnonzero(lacking)
+    if not len(rows):
+        return dataset
     uniform = draws([dataset.features[row] for row in rows], dataset.samples, "steady")
-    noise[rows] = (uniform - 0.5) * np.sqrt(12 * lacking[rows, None])
-    return noise
+    values = dataset.values.copy()
+    values[rows] += (uniform - 0.5) * np.sqrt(12 * lacking[rows, None])
+    genes = counted(len(rows), "gene")
+    action = f"Added noise to {genes} so steady that errors in the samples' levels would link them."
+    return dataset.after(action, values=values)
 
 
 def moves_all(values: Floats) -> bool:

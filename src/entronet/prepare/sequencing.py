@@ -5,8 +5,9 @@ import numpy as np
 from entronet.arrays import Floats, Mask
 from entronet.dataset import Dataset
 from entronet.errors import InputError, a_few, counted
+from entronet.prepare.filters import drop_empty_samples
 from entronet.prepare.nuisance import rank_among_like
-from entronet.prepare.offsets import FEWEST_GENES, ROUNDS, has_offsets, missing_noise, spared, weigh
+from entronet.prepare.offsets import FEWEST_GENES, ROUNDS, has_offsets, spared, weigh, with_noise
 from entronet.prepare.ties import rounded_like
 
 FEW_READS = 10
@@ -26,8 +27,7 @@ def normalize_counts(dataset: Dataset) -> Dataset:
         )
     if len(dataset.features) >= FEWEST_GENES:
         dataset = _drop_empty_libraries(dataset)
-        read = max(1.0, float(np.min(dataset.values, where=dataset.values > 0, initial=np.inf)))
-        read = read if np.nanmin(dataset.values) == 0 else 1.0  # coverage counts each read's bases
+        read = _one_read(dataset.values)
         dataset = _drop_faint(dataset, read)
     if len(dataset.features) < FEWEST_GENES:
         dataset = dataset.warned(
@@ -35,14 +35,15 @@ def normalize_counts(dataset: Dataset) -> Dataset:
             "link them. Give the whole table of counts, and name the genes with --genes."
         )
         return dataset.after("Took log2(count + 1).", values=np.log2(dataset.values + 1))
-    scaled, sizes = _scaled(dataset, dataset.values)
+    scaled, sizes, lacking = _scaled(dataset.values)
     action = "Scaled the libraries to their median depth, and took log2(count + 1)."
     dataset = dataset.after(action, values=np.log2(scaled + 1, dtype=np.float32))
-    return _correct_depth(dataset, scaled, read / sizes, 1)
+    return with_noise(_correct_depth(dataset, scaled, read / sizes, 1), lacking)
 
 
 def normalize_scaled(dataset: Dataset, *, is_log: bool) -> Dataset:
     """CPM, TPM and their like, or their logarithms. A sample's lowest value stands for no read."""
+    dataset = _drop_empty_libraries(dataset)
     dataset = _drop_rare(dataset, dataset.values > np.fmin.reduce(dataset.values, axis=0))
     given, prior = dataset.values, 1.0
     amounts = given
@@ -51,9 +52,10 @@ def normalize_scaled(dataset: Dataset, *, is_log: bool) -> Dataset:
         amounts, prior = 2**given - floors, float(np.median(floors))
     scaled = amounts
     sizes: Floats = np.ones(len(dataset.samples))
+    lacking: Floats = np.zeros(len(given))
     action = "Gave all genes without a read one value." if is_log else "Took log2(x + 1)."
     if has_offsets(logs := np.log2(amounts + prior)):
-        scaled, sizes = _scaled(dataset, amounts)
+        scaled, sizes, lacking = _scaled(amounts)
         kept, words = spared(logs, np.log2(scaled + prior))
         scaled = np.where(kept, amounts, scaled)
         action = f"Scaled the samples to one level{words}." + ("" if is_log else f" {action}")
@@ -62,16 +64,22 @@ def normalize_scaled(dataset: Dataset, *, is_log: bool) -> Dataset:
     else:
         values = np.log2(rounded_like(given, scaled) + prior, dtype=np.float32)
     dataset = dataset.after(action, values=values)
-    return _correct_depth(dataset, scaled, _read_sizes(amounts) / sizes, prior)
+    return with_noise(_correct_depth(dataset, scaled, _read_sizes(amounts) / sizes, prior), lacking)
 
 
 def _drop_empty_libraries(dataset: Dataset) -> Dataset:
-    totals = np.nansum(dataset.values, axis=0)
-    if totals.all():
+    is_empty = np.fmax.reduce(dataset.values, axis=0) == np.fmin.reduce(dataset.values, axis=0)
+    if not is_empty.any():
         return dataset
-    empty = [dataset.samples[at] for at in np.flatnonzero(totals == 0)]
+    empty = [dataset.samples[at] for at in np.flatnonzero(is_empty)]
     action = f"Dropped {counted(len(empty), 'sample')} with no reads: {a_few(empty)}."
-    return dataset.of_samples(np.flatnonzero(totals), action)
+    return drop_empty_samples(dataset.of_samples(np.flatnonzero(~is_empty), action))
+
+
+def _one_read(counts: Floats) -> float:
+    """1, or the length of a read where its bases were counted."""
+    some = counts[:: counts.size // 100_000 + 1]
+    return float(max(1, np.gcd.reduce(np.rint(some[some > 0]).astype(np.int64), initial=0)))
 
 
 def _drop_faint(dataset: Dataset, read: float) -> Dataset:
@@ -96,8 +104,9 @@ def _keep(dataset: Dataset, kept: Mask, lack: str) -> Dataset:
     return dataset if kept.all() else dataset.keeping(np.flatnonzero(kept), action)
 
 
-def _scaled(dataset: Dataset, amounts: Floats) -> tuple[Floats, Floats]:
-    """The amounts at the median library size, and each library's size over that."""
+def _scaled(amounts: Floats) -> tuple[Floats, Floats, Floats]:
+    """The amounts at the median library size, each library's size over that, and the variance that
+    each gene's log2 lacks: see `weigh`."""
     amounts = amounts.astype(np.float32)
     known = (~np.isnan(amounts)).astype(np.float32)
     sizes = np.nansum(amounts, axis=0, dtype=np.float64).clip(1e-9)
@@ -108,8 +117,7 @@ def _scaled(dataset: Dataset, amounts: Floats) -> tuple[Floats, Floats]:
         sizes *= (weights @ np.nan_to_num(relative) / (weights @ known).clip(1e-300)).clip(1e-3)
     sizes /= np.median(sizes)
     amounts /= sizes.astype(np.float32)
-    amounts *= np.exp(missing_noise(dataset, lacking))
-    return amounts, sizes
+    return amounts, sizes, lacking / np.log(2) ** 2
 
 
 def _read_sizes(amounts: Floats) -> Floats:
