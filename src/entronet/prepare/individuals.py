@@ -10,7 +10,7 @@ import numpy as np
 from entronet.arrays import Integers, row_batches
 from entronet.characteristics import labels_of
 from entronet.dataset import Dataset
-from entronet.errors import MIN_SAMPLES, counted
+from entronet.errors import MIN_SAMPLES, a_few, counted
 from entronet.prepare.covariates import SAMPLES_A_TERM, terms_spent
 from entronet.prepare.nuisance import rank_among_like
 from entronet.prepare.repeats import Groups, find_groups
@@ -22,14 +22,14 @@ PERSON = re.compile(r"(donor|patient|subject|individual|participant)[\s_.-]?(id|
 def individuals(
     dataset: Dataset, unit: str | None, covariates: Sequence[str]
 ) -> tuple[Dataset, Integers]:
-    """Each sample's individual, from 0: as `unit` declares, and joined where samples are repeats.
+    """Each sample's individual, from 0: as `unit` declares, or else by repeats. Copies always join.
 
     A sample with no value for `unit` is an individual of its own.
     """
     individual = np.arange(len(dataset.samples))
     if unit and unit.strip().lower() == "sample":
         return dataset, individual
-    repeats, clusters = find_groups(dataset.values)
+    repeats, clusters = find_groups(dataset.values, only_copies=bool(unit))
     declared = _sharing(characteristic(dataset, unit)) if unit else []
     if unit and unit.strip().lower() in (name.strip().lower() for name in covariates):
         declared = []  # what its samples share has been regressed out
@@ -66,12 +66,14 @@ def _suggest_unit(
     removed = [name.strip().lower() for name in covariates]
     for name, values in dataset.characteristics.items():
         groups = _sharing(values) if PERSON.fullmatch(name) and name not in removed else []
-        if len(set(labels_of(values))) > 1 and any(len(set(individual[g])) > 1 for g in groups):
-            return dataset.warned(
-                f"Some samples have the same {name!r}, and were counted as independent: "
-                f"{_named(dataset, groups)}. Genes that differ between individuals can be linked "
+        people = dict.fromkeys(filter(None, labels_of(values))) if groups else {}
+        if len(people) > 1 and any(len(set(individual[group])) > 1 for group in groups):
+            dataset = dataset.warned(
+                f"The samples were counted as independent, but have only {len(people):,} values of "
+                f"{name!r}: {a_few(people)}. Genes that differ between individuals can be linked "
                 f"by chance. Add --unit {shlex.quote(name)} to count each once."
             )
+            break
     if not any(len(set(individual[group])) > 1 for group in clusters):
         return dataset
     return dataset.warned(

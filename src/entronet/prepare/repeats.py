@@ -25,7 +25,7 @@ DESIGN, MOST_BY_DESIGN = 0.8, 4
 """The same where nearly all samples have such fellows, which is no chance."""
 
 
-def find_groups(values: Floats) -> tuple[Groups, Groups]:
+def find_groups(values: Floats, *, only_copies: bool) -> tuple[Groups, Groups]:
     """The samples that repeat one another, and any clusters into which nearly all samples fall."""
     genes, samples = values.shape
     best = np.argsort(-np.nanmean(values, axis=1), kind="stable")
@@ -34,7 +34,7 @@ def find_groups(values: Floats) -> tuple[Groups, Groups]:
         return [], []
     groups = _groups_apart(standardised(standardised(values).T))
     copies = [group for group, width in groups if width <= COPIES]
-    if genes < ENOUGH_GENES:
+    if only_copies or genes < ENOUGH_GENES:
         return _largest(copies), []
     tight = [g for g, width in groups if width <= REPLICATES and len(g) <= MOST_REPLICATES]
     small = _largest([g for g, width in groups if width <= DESIGN and len(g) <= MOST_BY_DESIGN])
