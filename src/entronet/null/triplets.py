@@ -5,6 +5,8 @@ Y follow it. So genes with this dataset's ties and missing values are tied to a 
 Gaussian copula, at strengths from none to total. Any two of them are independent given Z.
 """
 
+from statistics import NormalDist
+
 import numpy as np
 
 from entronet.arrays import LANES, MISSING, Codes, Floats, Information
@@ -21,7 +23,7 @@ from entronet.threads import in_order
 LEVEL = 0.001
 """The share of indirect edges that a witness fails to explain."""
 MOST_CLASSES = 4
-GROUPS, GROUP_SIZE = 14, 2 * LANES
+GROUPS, GROUP_SIZE = 14, 3 * LANES
 GRID = np.linspace(0, 1, 128)
 
 
@@ -40,7 +42,10 @@ def triplet_null(
     critical = []
     for number in range(classes.max() + 1):
         rng = np.random.default_rng([seed, number])
-        witness = drawn_like(margins(binned.witness_codes[classes == number], strata), 1, rng)[0]
+        filled = margins(binned.witness_codes[classes == number], strata)
+        kinds = np.unique(filled, axis=0)
+        typical = kinds[abs(kinds - filled.mean(axis=0)).sum(axis=1).argmin()]
+        witness = drawn_like(typical[None], 1, rng)[0]
         ends = _followers(binned, witness, rng)
         critical.append(_critical(binned, ends, witness, information, level, threads))
     return TripletNull(classes, np.array(critical, np.float32))
@@ -50,8 +55,10 @@ def _followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Code
     """Genes that follow the sorted `witness`, each with the margins of a real gene."""
     count, samples = GROUPS * GROUP_SIZE, len(witness)
     z = rng.standard_normal(samples)
-    z[: np.count_nonzero(witness != MISSING)].sort()
-    angles = rng.uniform(-np.pi / 2, np.pi / 2, count)
+    # Z and the strengths are spaced evenly. Drawn, they would move the result with the seed.
+    known = np.count_nonzero(witness != MISSING)
+    z[:known] = [NormalDist().inv_cdf((rank + 0.5) / known) for rank in range(known)]
+    angles = (np.arange(count) + 0.5) / count * np.pi - np.pi / 2
     ends = drawn_like(margins(binned.end_codes, binned.end_bins), count, rng)
     for codes, angle in zip(ends, angles, strict=True):
         latent = np.sin(angle) * z + np.cos(angle) * rng.standard_normal(samples)
