@@ -1,3 +1,5 @@
+import re
+
 from entronet.workflow.rules import Wiring
 
 # A config from the command line stands alone: merging would add the example to its datasets.
@@ -6,7 +8,7 @@ if "datasets" not in config and Wiring.has_to_plan():
     configfile: "config/config.yaml"
 
 
-wiring = Wiring(config)
+wiring = Wiring(config, workflow.configfiles)
 cached, script = wiring.cached, wiring.script
 THREADS = wiring.threads(workflow.resource_settings.max_threads or workflow.cores)
 COMMAND = "exec {params.command:q} 2> {log:q}"
@@ -20,6 +22,7 @@ wildcard_constraints:
     chunk=r"\d+",
     chunks=r"\d+",
     name="[a-z_]+",
+    result="|".join(map(re.escape, wiring.last_keys)),
 
 
 onstart:

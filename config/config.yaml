@@ -33,4 +33,6 @@ chunks: auto # jobs a stage; raise it to spread a short run over more nodes
 # slurm:
 #   partition: compute
 #   account: mylab
+#   qos: normal
+#   time: 30 # minutes a job; leave out to have it follow the job's size
 #   jobs: 100

@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python >=3.11
   - matplotlib-base
-  - numba
+  - numba >=0.62,<0.69
   - pandas
   - pyarrow
   - scipy

@@ -12,6 +12,11 @@ rule publish:
             rules.report.output.figures,
             rules.study_page.output.files,
         ),
+        evidence=cached(
+            rules.discretize.output.binned,
+            rules.threshold.output.threshold,
+            rules.triplet_null.output.null,
+        ),
         summary=cached(rules.report.output.summary),
     output:
         stamp="results/{result}/.run-{key}",
@@ -28,6 +33,7 @@ use rule publish as result_file with:
         **rules.publish.input,
         stamp=lambda wildcards: wiring.stamp(wildcards.result),
     output:
-        file=r"results/{result}/{file,\w[\w.]*}",
+        # Without `update`, Snakemake deletes the file first, and it may be the user's own.
+        file=update(r"results/{result}/{file,\w[\w.]*}"),
     log:
         "logs/publish/{result}.{file}.log",

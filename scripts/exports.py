@@ -1,7 +1,6 @@
 """Write the files that other tools open."""
 
 from entronet.export.bundle import write_exports
-from entronet.files import atomic_folder
 from entronet.networks import Network
 from entronet.ranking import Ranking
 from entronet.workflow.job import job
@@ -11,5 +10,5 @@ with job() as this:
     networks = {path.stem: load(path, Network) for path in this.each_input("networks")[::-1]}
     ranking = load(this.input("ranking"), Ranking) if this.each_input("ranking") else None
     regulators = len(load_field(this.input("dataset"), "regulators") or [])
-    with atomic_folder(this.output("files")) as folder:
-        write_exports(networks, ranking, regulators, this.settings["seed"], folder)
+    this.output("files").mkdir()
+    write_exports(networks, ranking, regulators, this.settings["seed"], this.output("files"))

@@ -4,12 +4,17 @@ import json
 from pathlib import Path
 
 from entronet.files import locked
+from entronet.workflow.driver import PUBLISH_LOCK
 from entronet.workflow.index import write_index
-from entronet.workflow.job import job
+from entronet.workflow.job import NOTE, job
 from entronet.workflow.publish import publish
+from entronet.workflow.receipts import versions_behind
 
-with job() as this, locked(Path(".snakemake/publish.lock")):
+with job() as this, locked(Path(PUBLISH_LOCK)):
+    files, evidence, stages = map(this.each_input, ("files", "evidence", "stages"))
     summary = json.loads(this.input("summary").read_text()) if this.each_input("summary") else {}
+    provenance = this.settings | summary | {"versions": versions_behind(files)}
     stamp = this.input("stamp") if "stamp" in this.inputs else this.output("stamp")
-    publish(this.each_input("files"), this.each_input("stages"), this.settings | summary, stamp)
+    for note in publish(files, evidence, stages, provenance, stamp):
+        print(NOTE + note)
     write_index(Path("results"))

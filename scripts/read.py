@@ -9,7 +9,10 @@ from entronet.workflow.store import save
 
 with job() as this:
     paths = {role: this.input(role) for role in this.settings["sha256"]}
-    dataset = read_files(paths, this.settings["platform"], this.settings["transpose"])
+    how = {name: this.settings[name] for name in ("platform", "transpose", "annotate")}
+    dataset = read_files(paths, **how)
     this.check_unchanged()
     save(this.output("dataset"), dataset)
-    write_text(this.output("outline"), json.dumps(vars(dataset.outline())))
+    write_text(
+        this.output("outline"), json.dumps(vars(dataset.outline()) | {"warnings": dataset.warnings})
+    )

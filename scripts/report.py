@@ -4,7 +4,7 @@ import json
 
 from entronet.components import components
 from entronet.dataset import Dataset
-from entronet.files import atomic_folder, write_text
+from entronet.files import write_text
 from entronet.modules import find_modules
 from entronet.networks import Network
 from entronet.ranking import Ranking
@@ -12,8 +12,8 @@ from entronet.report.figures import draw
 from entronet.report.page import render
 from entronet.report.summary import Run, summarize
 from entronet.threshold import Threshold
-from entronet.workflow.job import job, usage
-from entronet.workflow.publish import versions
+from entronet.workflow.job import job
+from entronet.workflow.receipts import usage
 from entronet.workflow.store import load, load_field
 
 with job() as this:
@@ -31,8 +31,8 @@ with job() as this:
         json.loads(this.input("scores").read_text()) if this.each_input("scores") else {},
     )
     figures, used = draw(run), usage(this.each_input("stages"))
-    with atomic_folder(this.output("figures")) as folder:
-        for name, figure in figures.items():
-            write_text(folder / f"{name}.svg", figure)
-    write_text(this.output("page"), render(run, figures, used, versions(), **this.settings))
+    this.output("figures").mkdir()
+    for name, figure in figures.items():
+        write_text(this.output("figures") / f"{name}.svg", figure)
+    write_text(this.output("page"), render(run, figures, used, this.versions(), **this.settings))
     write_text(this.output("summary"), json.dumps(summarize(run)))

@@ -2,10 +2,11 @@
 
 from importlib import import_module
 
-from entronet.files import atomic_folder, write_text
+from entronet.files import write_text
 from entronet.workflow.job import job
 
-with job(needs_pandas=True) as this, atomic_folder(this.output("files")) as folder:
+with job(needs_pandas=True) as this:
+    this.output("files").mkdir()
     study = import_module(f"entronet.study.{this.settings['topic']}.page")
     for name, text in study.files(this.each_input("records")).items():
-        write_text(folder / name, text)
+        write_text(this.output("files") / name, text)

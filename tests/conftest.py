@@ -50,6 +50,12 @@ def tables(result):
     return {path.name: path.read_bytes() for path in result.glob("*.tsv*")}
 
 
+def snapshot(folder):
+    """The bytes of every file below a folder, but Snakemake's own."""
+    paths = (p for p in folder.rglob("*") if p.is_file() and ".snakemake" not in p.parts)
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
 def write_simulation(folder, genes=130, samples=120):
     """data.csv, regulators.txt and gold.tsv."""
     simulation = simulate(genes, samples, 3)

@@ -3,6 +3,8 @@
 import gzip
 import hashlib
 import json
+import ssl
+import subprocess
 import threading
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -33,14 +35,15 @@ PLATFORM = "!platform_table_begin\nID\tGene symbol\n"
 PLATFORM += rows(PROBES, [[f"G{at}"] for at in range(60)]) + "!platform_table_end\n"
 
 
-def matrix(platform, columns=slice(None), values=True):
+def matrix(platform, columns=slice(None), values=True, organism="Homo sapiens", series=""):
     samples = SAMPLES[columns]
     metadata = {"geo_accession": samples, "platform_id": [platform] * len(samples)}
     metadata["characteristics_ch1"] = [f"sex: {'mf'[at % 2]}" for at in range(len(samples))]
+    metadata["organism_ch1"] = [organism] * len(samples)
     if not values:
         metadata["library_strategy"] = ["RNA-Seq"] * len(samples)
     text = '!Series_title\t"A series"\n!Series_supplementary_file\t"ftp://host/GSE_own_counts.csv.gz"\n'
-    text += rows([f"!Sample_{key}" for key in metadata], metadata.values())
+    text += series + rows([f"!Sample_{key}" for key in metadata], metadata.values())
     text += "!series_matrix_table_begin\n" + rows(["ID_REF"], [samples])
     return text + rows(PROBES, VALUES[:, columns]) * values + "!series_matrix_table_end\n"
 
@@ -78,25 +81,44 @@ FILES = {
     + rows(["ID_REF", *PROBES], [["IDENTIFIER", *SAMPLES], *(["AB1", *row] for row in VALUES)])
     + "!dataset_table_end\n",
 }
+QUERY = "/web/query/acc.cgi?targ=self&acc=GPL9&form=text&view=data"
+SUPER = '!Series_relation\t"SuperSeries of: GSE5"\n!Series_relation\t"SuperSeries of: GSE6"\n'
+METHYLATION = '!Series_type\t"Methylation profiling by array"\n'
+EXPRESSION = '!Series_type\t"Expression profiling by array"\n'
 
 
-def served(path):
-    return (
-        gzip.compress(FILES[path].encode(), mtime=0)
-        if path.endswith(".gz")
-        else FILES[path].encode()
-    )
+def series(*matrices):
+    """The files of GSE9, with one matrix or with one for each of GPL1 and GPL2."""
+    folder = "/geo/series/GSEnnn/GSE9/matrix/"
+    if len(matrices) == 1:
+        return {f"{folder}GSE9_series_matrix.txt.gz": matrices[0]}
+    names = [f"GSE9-GPL{at}_series_matrix.txt.gz" for at in (1, 2)]
+    files = {folder + name: text for name, text in zip(names, matrices, strict=True)}
+    return files | {folder: listing(*names)}
+
+
+def counts(genome):
+    table = rows(["GeneID", *ENTREZ], [SAMPLES, *VALUES])
+    return {f"/geo/rnaseq_counts/GSEnnn/GSE9_raw_counts_{genome}_NCBI.tsv.gz": table}
+
+
+def served(path, files=FILES):
+    content = files[path].encode()
+    return gzip.compress(content, mtime=0) if path.endswith(".gz") else content
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked[self.path] += 1
-        status, body = (200, served(self.path)) if self.path in FILES else (404, PAGE)
+        files = self.server.files
+        status, body = (200, served(self.path, files)) if self.path in files else (404, PAGE)
         length = None
         if self.path == ARRAY and self.server.faults:
             status, body, length = self.server.faults.pop(0)
         self.send_response(status)
         self.send_header("Content-Length", str(length or len(body)))
+        if self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
         self.wfile.write(body)
 
@@ -106,7 +128,6 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    monkeypatch.setattr(download.get.retry, "sleep", lambda _: None)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         root = f"http://127.0.0.1:{server.server_port}"
@@ -115,7 +136,9 @@ def server(tmp_path, monkeypatch):
             "web_url": f"{root}/web",
             "cache": tmp_path / "downloads",
         }
-        server.asked, server.faults = Counter(), []
+        server.asked, server.faults, server.files = Counter(), [], dict(FILES)
+        server.waits, server.retry_after = [], None
+        monkeypatch.setattr(download.get.retry, "sleep", server.waits.append)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -197,7 +220,7 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_caches_nothing(server, mes
     server.faults += [FAULTS[message]] * 9
     with pytest.raises(InputError, match=message):
         entronet.read("GSE994", geo=server.geo)
-    assert server.asked[ARRAY] <= download.ATTEMPTS
+    assert server.asked[ARRAY] <= 6
     assert not list(server.geo["cache"].iterdir())
     del server.faults[1:]
     np.testing.assert_array_equal(entronet.read("GSE994", geo=server.geo).values, VALUES)
@@ -218,3 +241,166 @@ def test_inspect_shows_each_platform(server, tmp_path):
     printed = command("inspect", "GSE2000", *changes, cwd=tmp_path).stdout
     for line in ("60 rows by 3 samples", "60 rows by 9 samples", "sex: m (5) | f (4)", "Genes: 60"):
         assert line in printed
+
+
+def test_a_busy_server_is_given_a_minute_or_the_time_that_it_asks_for(server, capsys):
+    server.faults += [(503, PAGE, None)] * 7
+    with pytest.raises(InputError, match="answered 503"):
+        entronet.read("GSE994", geo=server.geo)
+    assert sum(server.waits) >= 60
+    server.retry_after = "90"
+    assert entronet.read("GSE994", geo=server.geo).symbols
+    assert server.waits[-1] == 90
+    assert "Service Unavailable. Trying again in 90 s." in capsys.readouterr().err
+
+
+def test_an_untrusted_certificate_is_named_with_the_way_to_trust_it(server, tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext"
+    files = "-keyout", key, "-out", certificate
+    subprocess.run([*request.split(), "subjectAltName=IP:127.0.0.1", *files], check=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    geo = {name: str(place).replace("http:", "https:") for name, place in server.geo.items()}
+    with pytest.raises(InputError, match=r"not trusted \(self.signed.*REQUESTS_CA_BUNDLE"):
+        entronet.read("GSE994", geo=geo)
+    assert not server.waits
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+    assert entronet.read("GSE994", geo=geo).symbols
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+@pytest.mark.parametrize("name", [TWO[1], "GPL2.txt", "GSE2000_matrices.html"])
+def test_a_damaged_download_is_fetched_again(server, name, is_recorded, capsys):
+    entronet.read("GSE2000", platform="GPL2", geo=server.geo)
+    path = server.geo["cache"] / name
+    whole = path.read_bytes()
+    if not is_recorded:  # as 0.1.0 left them
+        for record in path.parent.glob(".*"):
+            record.unlink()
+    server.asked.clear()
+    entronet.read("GSE2000", platform="GPL2", geo=server.geo)
+    assert not server.asked
+    if not is_recorded:
+        path.with_name(f".{name}.checksum").unlink()
+    path.write_bytes(whole[:20] + bytes(9) + whole[29:] if is_recorded else whole[:20])
+    assert entronet.read("GSE2000", platform="GPL2", geo=server.geo).symbols[0] == ["H0"]
+    assert path.read_bytes() == whole
+    assert f"{name} is damaged, so it is downloaded again" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "",
+        "!Platform_title = Invented\r\n!Platform_data_row_count = 0\r\n",
+        "!platform_table_begin\n!platform_table_end\n",
+        "!platform_table_begin\nID\tGene Symbol\n!platform_table_end\n",
+        "!platform_table_begin\nID\tGene Symbol\n"
+        + rows(PROBES, [["---"]] * 60)
+        + "!platform_table_end",
+    ],
+    ids=range(5),
+)
+def test_rows_keep_their_names_where_the_platform_has_no_genes(server, table):
+    server.files |= series(matrix("GPL9")) | {QUERY: "^PLATFORM = GPL9\n" + table}
+    dataset = entronet.read("GSE9", geo=server.geo)
+    assert (dataset.features, dataset.symbols) == (PROBES, None)
+    assert "no table of the platform's genes" in dataset.steps[-1]["action"]
+    with pytest.raises(InputError, match="has no table with genes"):
+        entronet.read("GSE9", "GPL9", geo=server.geo)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (PAGE.decode(), "a web page came"),
+        ("^PLATFORM = GPL9\n" + PLATFORM[:200], "incomplete"),
+        ("^PLATFORM = GPL9\n!Platform_data_row_count = 60\n", "incomplete"),
+        (PLATFORM.replace("_at", "_other"), "for another platform"),
+    ],
+    ids=range(4),
+)
+def test_an_annotation_that_was_not_asked_for_can_be_declined(server, answer, cause):
+    server.files |= series(matrix("GPL9")) | {QUERY: answer}
+    with pytest.raises(InputError, match=f"(?s){cause}.*--annotation none"):
+        entronet.read("GSE9", geo=server.geo)
+    server.asked.clear()
+    assert entronet.read("GSE9", "None", geo=server.geo).symbols is None
+    assert not server.asked
+
+
+def test_a_files_own_annotation_can_be_declined_and_never_stops_a_run(server, saved):
+    assert entronet.read("GDS5", "none", geo=server.geo).symbols is None
+    sample = "^SAMPLE = GSM1\n!Sample_platform_id = GPL1\nID_REF\tVALUE\n" + rows(
+        PROBES, VALUES[:, :1]
+    )
+    dataset = entronet.read(saved("^PLATFORM = GPL1\n" + PLATFORM.replace("_at", "x") + sample))
+    assert (dataset.symbols, "knows 0 of" in dataset.steps[-1]["action"]) == (None, True)
+
+
+def test_a_series_on_two_sequencers_keeps_all_its_samples(server, saved):
+    halves = matrix("GPL1", slice(5), False), matrix("GPL2", slice(5, None), False)
+    server.files |= series(*halves) | counts("GRCh38.p13")
+    dataset = entronet.read("GSE9", geo=server.geo)
+    np.testing.assert_array_equal(dataset.expression[SAMPLES], VALUES)
+    assert dataset.characteristics["sequencer"] == ["GPL1"] * 5 + ["GPL2"] * 7
+    assert "--covariates sequencer" in dataset.warnings[0]
+    server.asked.clear()
+    own = saved(rows(["gene", *PROBES], [SAMPLES, *VALUES]))
+    assert (
+        entronet.read(own, sheet="GSE9", geo=server.geo).characteristics == dataset.characteristics
+    )
+    assert entronet.read("GSE9", platform="GPL2", geo=server.geo).samples == SAMPLES[5:]
+    assert not server.asked
+
+
+@pytest.mark.parametrize(
+    "second", [{"values": True}, {"values": False, "organism": "Mus musculus"}]
+)
+def test_reads_are_joined_to_no_array_and_no_other_organism(server, second):
+    first = matrix("GPL1", slice(5), False, series=SUPER)
+    server.files |= series(first, matrix("GPL2", slice(5, None), **second)) | counts("GRCh38.p13")
+    with pytest.raises(InputError, match=r"Choose one with --platform.\n.*SuperSeries.*GSE5, GSE6"):
+        entronet.read("GSE9", geo=server.geo)
+
+
+def test_mouse_counts_are_looked_for_and_a_failure_says_what_was(server):
+    server.files |= series(matrix("GPL3", values=False, organism="Mus musculus"))
+    with pytest.raises(InputError, match=r"servers has GSE9_raw_counts_GRCm39_NCBI\.tsv\.gz"):
+        entronet.read("GSE9", geo=server.geo)
+    genes = "GeneID\tSymbol\n" + rows(ENTREZ, [[f"Gm{at}"] for at in range(60)])
+    server.files |= counts("GRCm39") | {"/geo/rnaseq_counts/annot/Mouse.GRCm39.annot.tsv.gz": genes}
+    assert entronet.read("GSE9", geo=server.geo).symbols[1] == ["Gm1"]
+    assert not [path for path in server.asked if "GRCh38" in path]
+
+
+def test_another_organisms_counts_are_not_looked_for(server):
+    server.files |= series(matrix("GPL3", values=False, organism="Danio rerio", series=SUPER))
+    with pytest.raises(
+        InputError, match=r"only human and mouse reads, not Danio rerio.*SuperSeries"
+    ):
+        entronet.read("GSE9", geo=server.geo)
+
+
+@pytest.mark.parametrize(
+    ("lines", "word"),
+    [
+        (SUPER, "SuperSeries of the studies GSE5, GSE6"),
+        (METHYLATION, "as 'Methylation profiling by array'"),
+        (METHYLATION + EXPRESSION + "!Sample_molecule_ch1\tgenomic DNA\n", "Methylation"),
+        (METHYLATION + EXPRESSION + "!Sample_molecule_ch1\ttotal RNA\n", None),
+        (EXPRESSION + '!Series_relation\t"SubSeries of: GSE5"\n', None),
+    ],
+    ids=range(5),
+)
+def test_a_superseries_and_values_that_are_not_expression_are_warned_of(saved, lines, word):
+    warnings = entronet.read(saved(matrix("GPL1", series=lines))).warnings
+    assert [word in warning for warning in warnings] == ([True] if word else [])
+
+
+def test_such_a_warning_comes_before_any_work(saved, tmp_path):
+    path = saved(matrix("GPL1", series=METHYLATION))
+    printed = command("run", path, "--annotation=none", "--dry-run", cwd=tmp_path).stdout
+    assert printed.startswith("Warning: GEO lists this series as 'Methylation")

@@ -46,6 +46,7 @@ def test_values_are_read_as_people_type_them():
         ),
         ({"entropy": "ml"}, "'entropy' should hold indented lines"),
         ({"datasets": {"a": {"sorce": "x"}}}, "Did you mean 'datasets.a.source'"),
+        ({"slurm": {"time": "2h"}}, "'slurm.time' should be minutes, or a time such as"),
         ({"datasets": {"../a": {"source": "x"}}}, "names of letters.*not '../a'"),
     ],
 )

@@ -180,7 +180,7 @@ def test_every_module_is_in_a_cache_key_or_cannot_change_a_result():
     around = ("simulate", "fetch", "cli")
     front = {"__init__", "__main__", "api", "config", "inspection", "reading", "settings"}
     front |= {"cache", "costs", "driver", "launch", "plan", "rules", "stages", "standby"}
-    front |= {"survey", "why"}
+    front |= {"durations", "executor", "queue", "survey", "why"}
     assert {path.stem for path in modules if path.parent.name not in around} == front
 
 
@@ -217,7 +217,7 @@ def test_a_results_own_config_remakes_it(first_run, tmp_path):
     assert results(tmp_path) == results(first_run[0])
 
 
-def test_why_answers_from_the_cache(first_run):
+def test_why_says_what_infer_says(first_run):
     folder = first_run[0]
     relevance, zero_one = (
         pairs_of(pd.read_csv(folder / f"results/test/{name}.tsv", sep="\t"))

@@ -1,5 +1,6 @@
 """Settings from a config file and the command line, with their faults put in words."""
 
+import os
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -86,6 +87,27 @@ def _explain(fault: Mapping[str, Any]) -> str:
     cause = re.sub(r"^(Value error,|Input) |, unable to .*", "", fault["msg"])
     given = "" if isinstance(value, Mapping) else f"; it is {a_few([value])}"
     return f"The setting {name!r} {cause}{given}."
+
+
+def relocated(settings: Settings, config: Path | None = None) -> Settings:
+    """Find the pinned files that have moved with their project, as in a result's config.yaml.
+
+    They are looked for by the longest end of their path: in the working folder, and in the folders
+    that hold `config`. Their checksums then prove them.
+    """
+    bases = [Path.cwd(), *(config.absolute().parents if config else ())]
+
+    def found(path: Path) -> str:
+        ends = (Path(*path.parts[at:]) for at in range(len(path.parts)))
+        places = (base / end for end in ends for base in bases)
+        return str(next(filter(os.path.exists, places), path))
+
+    datasets = {}
+    for name, source in settings.datasets.items():
+        paths = {role: Path(place) for role, place in source.places.items()}
+        pinned = {role: found(path) for role, path in paths.items() if path.name in source.sha256}
+        datasets[name] = source.model_copy(update=pinned)
+    return settings.model_copy(update={"datasets": datasets})
 
 
 def dataset_name(source: str) -> str:

@@ -24,22 +24,34 @@ def counted(number: int, noun: str) -> str:
 class SeveralPlatformsError(InputError):
     """The user has to choose one of a series' platforms, which must never be merged."""
 
-    def __init__(self, source: object, samples: dict[str, int], asked: str | None) -> None:
+    def __init__(
+        self, source: object, samples: dict[str, int], asked: str | None, more: Iterable[str] = ()
+    ) -> None:
         self.platforms = sorted(samples)
         listed = ", ".join(
             f"{name} ({counted(samples[name], 'sample')})" for name in self.platforms
         )
         lack = f"has no samples on {asked}, only on" if asked else "has several platforms:"
-        super().__init__(f"{source} {lack} {listed}. Choose one with --platform.")
+        super().__init__(
+            "\n".join([f"{source} {lack} {listed}. Choose one with --platform.", *more])
+        )
 
 
-def no_values(source: object, supplements: list[str], more: str = "") -> InputError:
-    """For a series whose values are not in its matrix, as is usual for RNA-seq."""
-    files = [url.replace("ftp://", "https://") for url in supplements if "/" in url]
-    if not files:
-        return InputError(f"{source} holds no values{more}, and names no supplementary file.")
+def unasked_annotation(error: InputError) -> InputError:
+    """For a fault in the platform table that comes with an accession."""
     return InputError(
-        f"{source} holds no values{more}. Download its table of counts and use "
-        f"'entronet run TABLE --sheet {source}'. Its supplementary files are:\n  "
-        + "\n  ".join(files)
+        f"{error}\nThat file only names the rows' genes. Go on without it with --annotation none, "
+        "or give your own with --annotation FILE."
     )
+
+
+def no_values(source: object, supplements: list[str], more: Iterable[str] = ()) -> InputError:
+    """For a series whose values are not in its matrix, as is usual for RNA-seq."""
+    files = ["  " + url.replace("ftp://", "https://") for url in supplements if "/" in url]
+    advice = (
+        f"Download its table of counts and use 'entronet run TABLE --sheet {source}'. "
+        "Its supplementary files are:"
+        if files
+        else "It names no supplementary file."
+    )
+    return InputError("\n".join([" ".join([f"{source} holds no values.", *more, advice]), *files]))

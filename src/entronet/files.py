@@ -1,20 +1,26 @@
 """Atomic writes, locks and digests."""
 
-import fcntl
 import hashlib
+import json
 import os
 import re
 import shutil
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 PACKAGE = Path(__file__).parent
-TEMPORARY = ".tmp-*"
 
 
 def temporary_name(path: Path) -> Path:
-    return path.with_name(TEMPORARY.replace("*", f"{os.urandom(6).hex()}.{path.name}"))
+    return path.with_name(f".tmp-{os.urandom(6).hex()}.{path.name}")
+
+
+def temporaries_in(folder: Path) -> list[Path]:
+    """The files that `temporary_name` named, and none of the user's."""
+    return [path for path in folder.glob(".tmp-*") if re.match(r"\.tmp-[0-9a-f]{12}\.", path.name)]
 
 
 def remove(path: Path) -> None:
@@ -26,10 +32,12 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
-    """Hold a lock against other processes. Without `wait`, raise BlockingIOError if one has it."""
-    with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+def locked(path: Path, *, wait: float = -1) -> Iterator[None]:
+    """Hold a lock against other processes, or raise TimeoutError after `wait` seconds."""
+    from filelock import FileLock
+
+    warnings.filterwarnings("ignore", "flock not supported")  # it then locks by a file's presence
+    with FileLock(path, timeout=wait):
         yield
 
 
@@ -53,19 +61,19 @@ def atomic(path: Path) -> Iterator[Path]:
         remove(temporary)
 
 
-@contextmanager
-def atomic_folder(path: Path) -> Iterator[Path]:
-    """The same for a folder of files."""
-    with atomic(path) as temporary:
-        temporary.mkdir()
-        yield temporary
-        remove(path)
-
-
 def write_text(path: Path, text: str) -> None:
     """Write a whole UTF-8 file, or none."""
     with atomic(path) as temporary:
         temporary.write_text(text, encoding="utf-8")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """A file's JSON object. Empty if the file is missing, damaged or something else."""
+    try:
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return content if isinstance(content, dict) else {}
 
 
 def stem(name: str) -> str:
@@ -78,13 +86,20 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.is_file())
 
 
-def file_digest(path: Path) -> str:
-    """The SHA-256 of a file's bytes, or of the names and digests of a folder's files."""
+def file_digest(path: Path, algorithm: Any = "sha256") -> str:
+    """The digest of a file's bytes, or of the names and digests of a folder's files."""
     if path.is_dir():
-        listing = [(file.name, file_digest(file)) for file in files_in(path)]
+        listing = [(file.name, file_digest(file, algorithm)) for file in files_in(path)]
         return hashlib.sha256(ascii(listing).encode()).hexdigest()
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return str(hashlib.file_digest(file, algorithm).hexdigest())
+
+
+def checksum(path: Path) -> str:
+    """A digest that shows damage, and takes little longer than reading the file."""
+    from xxhash import xxh3_64
+
+    return file_digest(path, xxh3_64)
 
 
 def text_digest(text: str) -> str:

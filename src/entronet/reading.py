@@ -40,4 +40,6 @@ def read(
         "transpose": transpose,
     }
     settings = load_settings({"datasets": {"read": given}, "geo": geo})
-    return read_files(locate(settings.datasets["read"], settings.geo), platform, transpose)
+    source = settings.datasets["read"]
+    files = locate(source, settings.geo)
+    return read_files(files, platform, transpose, annotate=source.is_annotated)

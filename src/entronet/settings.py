@@ -17,8 +17,11 @@ from pydantic import (
 )
 from pydantic.fields import FieldInfo
 
+from entronet.durations import minutes_of
 from entronet.estimators import OF_INFORMATION, SMOOTH
 from entronet.labels import CRITERIA
+
+NO_ANNOTATION = "none"
 
 
 def _word(value: Any) -> Any:
@@ -58,6 +61,10 @@ def _place(value: Any) -> Any:
     return str(Path(os.path.expanduser(value)).absolute())  # noqa: PTH111
 
 
+def _annotation(value: Any) -> Any:
+    return NO_ANNOTATION if _word(value) == NO_ANNOTATION else _place(value)
+
+
 def _condition(text: str) -> str:
     if not re.fullmatch(r"[^=]+=.+", text):
         raise ValueError("should look like 'tissue=liver'")
@@ -70,10 +77,15 @@ _AUTO = BeforeValidator(lambda value: None if _word(value) == "auto" else value)
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
+ROLES = ("source", "sheet", "annotation", "regulators", "genes", "samples", "gold_standard")
+
+
 class Source(Section):
     source: Place = Field(description="A GSE or GDS accession, a file, or a folder of counts.")
-    annotation: Place | None = Field(
-        default=None, description="A platform table or GPL accession that names probes' genes."
+    annotation: Annotated[str, BeforeValidator(_annotation)] | None = Field(
+        default=None,
+        description="A platform table or GPL accession that names probes' genes. "
+        "`none` keeps the rows' own names.",
     )
     regulators: Place | None = Field(default=None, description="A list of regulators, one a line.")
     gold_standard: Place | None = Field(
@@ -111,6 +123,17 @@ class Source(Section):
         default={},
         description="Checksums by file name, as in provenance.json. Others stop the run.",
     )
+
+    @property
+    def is_annotated(self) -> bool:
+        """Whether rows get the names of their genes, if an annotation is given or found."""
+        return self.annotation != NO_ANNOTATION
+
+    @property
+    def places(self) -> dict[str, str]:
+        """The files and accessions that are named, by role."""
+        named = {role: getattr(self, role) for role in ROLES}
+        return {role: place for role, place in named.items() if place not in (None, NO_ANNOTATION)}
 
 
 class Geo(Section):
@@ -237,7 +260,19 @@ class Slurm(Section):
         default=None, pattern=r"^[\w.,-]+$", description="Unset: the cluster's default."
     )
     account: str | None = Field(
-        default=None, pattern=r"^[\w.-]+$", description="Unset: that of your latest job."
+        default=None, pattern=r"^[\w.-]+$", description="Unset: your default account."
+    )
+    qos: str | None = Field(
+        default=None,
+        pattern=r"^[\w.-]+$",
+        description="The quality of service. Unset: your default.",
+    )
+    time: (
+        Annotated[int, BeforeValidator(lambda v: minutes_of(str(v).strip())), Field(ge=1)] | None
+    ) = Field(
+        default=None,
+        description="What each job asks for, up to its partition's limit: minutes, or a time in "
+        "quotes such as `'2:00:00'`. Unset: from the job's size.",
     )
     jobs: int | None = Field(
         default=None, ge=1, description="The most jobs in the queue at once. Unset: 100."
@@ -273,6 +308,8 @@ class Settings(Section):
         for name in datasets:
             if not re.fullmatch(r"\w[\w.-]{0,99}", name):
                 raise ValueError(f"needs names of letters, digits, '_', '-' and '.', not {name!r}")
+            if name.lower() == "index.html":
+                raise ValueError("needs another name than index.html, which lists the results")
         return datasets
 
     def for_bins(self) -> dict[str, Any]:

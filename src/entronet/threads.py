@@ -1,18 +1,41 @@
 """Threads for kernels, which release the interpreter's lock."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+MEMBERSHIP, CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def available_cpus() -> int:
-    """The CPUs that this process may use, which in a cluster job are not all of the machine's."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The CPUs that this process may use: in a job or a container, not all of the machine's."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([cpus or 1, *_quotas()])
+
+
+def _quotas() -> Iterator[int]:
+    """The CPUs' worth of time that this process's cgroup allows, and each one above it."""
+    for line in MEMBERSHIP.read_text().splitlines() if MEMBERSHIP.exists() else []:
+        _, controllers, group = line.split(":", 2)
+        if not controllers:  # version 2
+            root, names = CGROUPS, ["cpu.max"]
+        elif "cpu" in controllers.split(","):
+            root, names = CGROUPS / "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+        else:
+            continue
+        own = Path(group.lstrip("/"))
+        for level in (own, *own.parents):
+            with suppress(OSError):  # a container sees only its own level
+                quota, period = " ".join((root / level / n).read_text() for n in names).split()
+                if quota.isdigit():
+                    yield math.ceil(int(quota) / int(period))
 
 
 def in_order(

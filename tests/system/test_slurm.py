@@ -2,106 +2,25 @@
 
 import os
 import re
-import socket
-import subprocess
-import sys
-import tempfile
-import time
-from contextlib import ExitStack
-from pathlib import Path
+import shlex
+import signal
 
 import pytest
 from conftest import rules_run, tables, write_simulation
-from namespace import namespace
+from slurm import ONE_NETWORK, RUN, finish, new_project, printed, running_cluster, starts, wait_for
 
-CONFIG = """\
-ClusterName=test
-SlurmctldHost={host}(127.0.0.1)
-SlurmUser=root
-AuthInfo=socket={folder}/munge.sock
-StateSaveLocation={folder}
-SlurmdSpoolDir={folder}/spool-%n
-SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd-%n.pid
-JobCompType=jobcomp/filetxt
-JobCompLoc={folder}/jobs.txt
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-MpiDefault=none
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU_Memory
-SlurmdParameters=config_overrides
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
-JobAcctGatherType=jobacct_gather/linux
-JobAcctGatherFrequency=1
-JobAcctGatherParams=OverMemoryKill
-ReturnToService=2
-NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=17001 CPUs=1 RealMemory=4000
-NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=17002 CPUs=1 RealMemory=4000
-PartitionName=main Nodes=n1,n2 Default=YES State=UP
-PartitionName=other Nodes=n1,n2 State=UP
+PARTITIONS = """\
+PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
+PartitionName=urgent Nodes=n1,n2 State=UP PriorityTier=9
+PartitionName=brief Nodes=n1,n2 State=UP MaxTime=10
 """
-ONE_NETWORK = "--set=network.criteria=aracne", "--set=ranking.enabled=false"
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-
-
-class Cluster:
-    def __init__(self, inside, folder):
-        self.inside, self.folder = inside, folder
-
-    def ask(self, *command, cwd="/"):
-        return subprocess.run(self.inside(*command, cwd=cwd), capture_output=True, text=True).stdout
-
-    def start(self, project, *options):
-        command = sys.executable, "-m", "entronet", "run", "data.csv", "--slurm"
-        return subprocess.Popen(
-            self.inside(*command, "--set=chunks=2", *options, cwd=project),
-            env=os.environ | {"PYTHONPATH": str(Path(__file__).parent / "probe")},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-
-    def ended(self, project):
-        lines = (self.folder / "jobs.txt").read_text().splitlines()
-        return [dict(re.findall(r"(\w+)=(\S*)", line)) for line in lines if str(project) in line]
 
 
 @pytest.fixture(scope="module")
 def cluster():
-    with ExitStack() as stack:
-        # A socket's path has to be short.
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        host = socket.gethostname().partition(".")[0]
-        (folder / "slurm.conf").write_text(CONFIG.format(folder=folder, host=host))
-        (folder / "key").write_bytes(os.urandom(128))
-        (folder / "key").chmod(0o400)
-        # The plugin drops SLURM_CONF, so the file has to be in its usual place.
-        cluster = Cluster(
-            stack.enter_context(namespace(f"mount --bind {folder} /etc/slurm")), folder
-        )
-
-        def daemon(*command):
-            log = stack.enter_context((folder / "daemons.log").open("a"))
-            process = stack.enter_context(subprocess.Popen(cluster.inside(*command), stderr=log))
-            stack.callback(process.terminate)
-
-        files = {"socket": "munge.sock", "key-file": "key", "pid-file": "pid", "seed-file": "seed"}
-        daemon("munged", "-Ff", *(f"--{name}={folder / file}" for name, file in files.items()))
-        wait_for((folder / "munge.sock").exists)
-        daemon("slurmctld", "-D")
-        for node in ("n1", "n2"):
-            daemon("slurmd", "-D", "-N", node)
-        wait_for(lambda: cluster.ask("sinfo", "-h", "-p", "main", "-o", "%D %t") == "2 idle\n")
+    with running_cluster(PARTITIONS) as cluster:
         yield cluster
-        cluster.ask("scancel", "--me")
-        wait_for(lambda: not cluster.ask("squeue", "-h"))
 
 
 @pytest.fixture(scope="module")
@@ -114,30 +33,22 @@ def local(tmp_path_factory):
 
 @pytest.fixture
 def project(tmp_path):
-    (tmp_path / "my project").mkdir()
-    write_simulation(tmp_path / "my project", genes=200)
-    return tmp_path / "my project"
+    return new_project(tmp_path)
 
 
-def finish(run):
-    printed = run.communicate()[0]
-    assert run.returncode == 0, printed
-    return printed
-
-
-def starts(project, chunk):
-    path = project / f"starts-{chunk}"
-    return path.read_text().split() if path.exists() else []
-
-
-def test_both_nodes_give_the_bytes_of_a_local_run(local, cluster, project):
-    finish(cluster.start(project, "--set=slurm.partition=other"))
+def test_both_nodes_give_the_bytes_of_a_local_run_within_a_short_limit(local, cluster, project):
+    theirs = project / "logs/slurm/mine.log"
+    theirs.parent.mkdir(parents=True)
+    theirs.touch()
+    os.utime(theirs, (0, 0))
+    finish(cluster.start(project, "--set=slurm.partition=brief", "--set=slurm.account=lab"))
+    assert theirs.exists()
     assert tables(project / "results/data") == local
     jobs = cluster.ended(project)
     assert len(jobs) == 8  # two chunks of pairs, of the ranking, and of each network
-    assert {(job["NodeList"], job["Partition"]) for job in jobs} == {
-        ("n1", "other"),
-        ("n2", "other"),
+    assert {job["NodeList"] for job in jobs} == {"n1", "n2"}
+    assert {(j["Partition"], j["TimeLimit"], j["Account"]) for j in jobs} == {
+        ("brief", "10", "lab")
     }
 
 
@@ -166,7 +77,7 @@ def test_a_dead_drivers_jobs_and_no_others_are_cancelled(local, cluster, project
     with cluster.start(project, *ONE_NETWORK) as run:
         wait_for(lambda: starts(project, 0) and starts(project, 1))
         second = cluster.start(project, *ONE_NETWORK)
-        assert "Another run is at work" in second.communicate()[0]
+        assert "Another run is at work" in finish(second, 1)
         run.kill()
     held = "sbatch", "--parsable", "--hold", "--wrap=true"
     others = {
@@ -177,11 +88,45 @@ def test_a_dead_drivers_jobs_and_no_others_are_cancelled(local, cluster, project
     assert "Cancelling 2 jobs of an earlier run" in finish(cluster.start(project, *ONE_NETWORK))
     assert not (project / "ran-twice-at-once").exists()
     assert set(cluster.ask("squeue", "-h", "-t", "PD", "-o", "%i").split()) == others
+    cluster.ask("scancel", *others)
     assert tables(project / "results/data")["aracne.tsv"] == local["aracne.tsv"]
 
 
 def test_a_job_that_is_refused_shows_the_cause(cluster, project):
     run = cluster.start(project, *ONE_NETWORK, "--set=slurm.partition=absent")
-    printed = run.communicate()[0]
-    assert run.returncode == 1
-    assert re.search(r"^Error: .*invalid partition.*absent", printed, re.I | re.M), printed
+    assert re.search(r"^Error: .*invalid partition.*absent", finish(run, 1), re.I | re.M)
+
+
+def test_a_preempted_job_goes_again_as_it_was_and_says_why_it_waits(local, cluster, project):
+    (project / "hold-0-1").touch()
+    run = cluster.start(project, *ONE_NETWORK, "--set=chunks=1", "--set=slurm.time=0:20:00")
+    wait_for(lambda: starts(project, 0))
+    urgent = cluster.ask(
+        "sbatch", "--parsable", "-purgent", "-N2", "-o/dev/null", "--wrap=sleep 300"
+    )
+    wait_for(lambda: "Waiting in SLURM's queue: 1 job (" in printed(project))
+    cluster.ask("scancel", urgent.strip())
+    assert "SLURM preempted a job" in finish(run)
+    jobs = {job["JobId"]: job for job in cluster.ended(project)}
+    first, second = (jobs[number] for number in starts(project, 0))
+    assert (first["JobState"], first["TimeLimit"]) == ("PREEMPTED", "20")
+    assert (second["TimeLimit"], second["Tres"]) == (first["TimeLimit"], first["Tres"])
+    assert tables(project / "results/data")["aracne.tsv"] == local["aracne.tsv"]
+
+
+def test_an_interrupted_run_is_finished_by_one_that_is_itself_a_job(local, cluster, project):
+    (project / "hold-0-1").touch()
+    run = cluster.start(project, *ONE_NETWORK, "--set=chunks=1")
+    wait_for(lambda: starts(project, 0))
+    os.killpg(run.pid, signal.SIGINT)
+    assert "Interrupted" in finish(run, 1)
+    wait_for(lambda: not cluster.ask("squeue", "-h"))
+
+    command = shlex.join([*RUN, *ONE_NETWORK, "--set=chunks=1"])
+    (project / "entronet_run.sh").write_text(f"#!/bin/sh\n{command}\n")
+    number = cluster.ask(
+        "sbatch", "--parsable", "--mem=2000", "-oprinted", "entronet_run.sh", cwd=project
+    )
+    wait_for(lambda: not cluster.ask("squeue", "-h", "-j", number.strip()))
+    assert "Report: " in printed(project)
+    assert tables(project / "results/data")["aracne.tsv"] == local["aracne.tsv"]

@@ -21,7 +21,9 @@ def option(help: str, *names: str, **more: Any) -> Any:
 Out = Annotated[Path, option("Where results/, cache/ and logs/ go. Default: here.")]
 Cores = Annotated[int | None, option("Default: all. With --slurm, CPUs a job: 1.", min=1)]
 Slurm = Annotated[bool, option("Send the large jobs to a SLURM cluster.", "--slurm")]
-Annotation = Annotated[str | None, option("A platform table or GPL, to turn probes into genes.")]
+Annotation = Annotated[
+    str | None, option("A platform table or GPL, to turn probes into genes, or none.")
+]
 Regulators = Annotated[Path | None, option("A list of regulators, one a line.")]
 Platform = Annotated[str | None, option("One of a series' several platforms.", metavar="GPL")]
 Sheet = Annotated[str | None, option("The samples' characteristics: a table or a GEO series.")]
@@ -36,7 +38,7 @@ def settings_from(
     config: Path | None, changes: list[str] | None, name: str | None, **dataset: Any
 ) -> "Settings":
     """The config, with the dataset on the command line in place of its own."""
-    from entronet.config import dataset_name, load_settings, parse_changes, read_config
+    from entronet.config import dataset_name, load_settings, parse_changes, read_config, relocated
 
     if dataset["source"] is None:
         if given := [key for key, value in dataset.items() if value is not None]:
@@ -47,7 +49,7 @@ def settings_from(
     content = dict(read_config(config)) if config else {}
     if dataset["source"] is not None:
         content["datasets"] = {name or dataset_name(dataset["source"]): dataset}
-    settings = load_settings(content, parse_changes(changes or []))
+    settings = relocated(load_settings(content, parse_changes(changes or [])), config)
     if name is None or dataset["source"] is not None:
         return settings
     several = len(settings.datasets) > 1

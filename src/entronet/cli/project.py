@@ -68,5 +68,8 @@ def simulate(
     from entronet.simulate import simulate
     from entronet.simulate.series import write_series
 
+    if not (out / "simulated_platform.txt").exists():
+        for path in filter(Path.exists, (out / "regulators.txt", out / "network.tsv")):
+            raise InputError(f"{path} exists already. Choose another --out.")
     for path in write_series(simulate(genes, samples, seed, noise, hidden), out, seed):
         print(path)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from entronet.cli.options import Regulators, option
+from entronet.errors import InputError
 
 
 def why(
@@ -40,6 +41,7 @@ def evaluate(
     from entronet.evaluation import score_table
     from entronet.evaluation.from_files import score_files
 
+    _warn_of_changes(edges)
     scores, notes = score_files(edges, gold_standard, regulators, directed)
     print(score_table(scores), end="")
     for note in notes:
@@ -55,7 +57,23 @@ def compare(
     from entronet.evaluation.overlap import overlap
     from entronet.files import write_text
 
+    if out and out.resolve() in (first.resolve(), second.resolve()):
+        raise InputError(f"--out would replace {out}, which is one of the two. Name another file.")
+    _warn_of_changes([first, second])
     summary, table = overlap(first, second)
     if out:
         write_text(out, table)
     print(summary)
+
+
+def _warn_of_changes(paths: list[Path]) -> None:
+    """Say which of some tables, or of the tables in some results, are not as they were written."""
+    from entronet.workflow.results import changed_files
+
+    for path in paths:
+        tables = list(path.glob("*.tsv")) if path.is_dir() else [path]
+        for table in tables:
+            if table.is_file() and changed_files(table.parent, [table.name]):
+                print(
+                    f"Warning: {table} is damaged, or was changed after its run.", file=sys.stderr
+                )

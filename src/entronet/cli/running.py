@@ -65,7 +65,8 @@ def run(
     use_writable_caches(out)
     snakemake = context.with_resource(standing_by(options))
 
-    from entronet.workflow.cache import estimate, work_left
+    from entronet.workflow.cache import discard_damaged, estimate, work_left
+    from entronet.workflow.index import has_index
     from entronet.workflow.plan import make_plan
 
     settings = settings_from(
@@ -90,9 +91,10 @@ def run(
         raise InputError("There is no dataset. Name a file, or list 'datasets' in the config.")
     is_dry = dry_run or bool({"-n", "--dry-run", "--dryrun"} & set(options))
     with nullcontext() if is_dry else sole_driver(out):
-        plan = make_plan(settings, out)  # downloads with a progress bar, and meets most faults
-    for note in plan.notes:
-        print(note)
+        # This downloads with a progress bar, and meets most faults.
+        plan = make_plan(settings, out, is_named=name is not None or source is None)
+        for note in [*dict.fromkeys(plan.notes), *discard_damaged(plan, out, plan.results)]:
+            print(note, flush=True)
     left = work_left(plan, out)
     if is_dry and left:
         print("\n".join(estimate(left)), flush=True)
@@ -102,8 +104,8 @@ def run(
         launch(snakemake, plan, out, cores, options, slurm=slurm)
     if not is_dry and not work_left(plan, out):
         for result in plan.results:
-            _print_result(out / "results" / result)
-        if len(plan.results) > 1:
+            _print_result(out / "results" / result, plan.notes)
+        if len(plan.results) > 1 and has_index(out / "results"):
             print(f"All results: {out / 'results' / 'index.html'}")
 
 
@@ -130,7 +132,7 @@ def inspect(
         print("\n".join(inspection.inspect(dataset, settings.geo)))
 
 
-def _print_result(folder: Path) -> None:
+def _print_result(folder: Path, said: list[str]) -> None:
     from entronet.labels import CRITERIA, by_chance
 
     result = json.loads((folder / "provenance.json").read_text())
@@ -151,7 +153,8 @@ def _print_result(folder: Path) -> None:
         figures = ("AUPR {aupr:.3f}" + cut).format(**score)
         print(f"Against the gold standard, {CRITERIA.get(name, name)}: {figures}")
     for warning in result["warnings"]:
-        print(f"Warning: {warning}")
+        if f"Warning: {warning}" not in said:
+            print(f"Warning: {warning}")
     print(f"Report: {folder / 'report.html'}")
 
 
@@ -165,14 +168,19 @@ def study(
 ) -> None:
     """Test the estimators or the criteria on simulations, and write a page of the findings."""
     from entronet.settings import Settings
+    from entronet.workflow.cache import discard_damaged
     from entronet.workflow.driver import use_writable_caches
     from entronet.workflow.launch import launch, standing_by
     from entronet.workflow.plan import make_plan
+    from entronet.workflow.results import check_place
 
     use_writable_caches(out)
-    plan = make_plan(Settings(seed=seed), out)
+    plan, result = make_plan(Settings(seed=seed), out), f"studies/{topic}"
+    check_place(out / "results" / result)
+    for note in discard_damaged(plan, out, {result: plan.studies[result]}):
+        print(note, flush=True)
     options = context.obj or []
     with standing_by(options) as snakemake:
         launch(snakemake, plan, out, cores, options, f"study_{topic}", slurm=slurm)
     if not options:
-        print(f"Report: {out / 'results' / 'studies' / topic / 'report.html'}")
+        print(f"Report: {out / 'results' / result / 'report.html'}")

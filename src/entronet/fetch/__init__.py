@@ -5,16 +5,15 @@ from pathlib import Path
 from entronet.errors import InputError
 from entronet.settings import Geo, Source, is_accession
 
-ROLES = ("source", "sheet", "annotation", "regulators", "genes", "samples", "gold_standard")
-
 
 def locate(dataset: Source, geo: Geo) -> dict[str, Path]:
     """The user's files, and GEO's for each accession, which are downloaded if need be.
 
     Besides the settings' own roles there are `series` (the metadata of NCBI's counts), `platform`
-    (an annotation that the user did not ask for) and `source_2` onwards (a matrix in parts).
+    (an annotation that the user did not ask for), and `source_2`, `series_2` or `sheet_2` onwards
+    (a matrix in parts, or on several sequencers).
     """
-    given = {role: value for role in ROLES if (value := getattr(dataset, role)) is not None}
+    given = dataset.places
     accessions = {role: value for role, value in given.items() if is_accession(value)}
     files = {role: Path(value) for role, value in given.items() if role not in accessions}
     for role, path in files.items():
@@ -25,4 +24,4 @@ def locate(dataset: Source, geo: Geo) -> dict[str, Path]:
         return files
     from entronet.fetch.geo import fetch  # a run on files need not wait for an HTTP client
 
-    return fetch(accessions, dataset.platform, "annotation" not in given, geo) | files
+    return fetch(accessions, dataset.platform, dataset.annotation is None, geo) | files

@@ -1,7 +1,9 @@
 """Download a file, judge it by its content, and only then put it in the cache."""
 
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,36 +14,71 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TransferSpeedColumn
 
 from entronet.errors import InputError
-from entronet.files import atomic
+from entronet.files import atomic, checksum, write_text
 from entronet.unpack import MOST_BYTES, too_large, unpacking
 
 Result = TypeVar("Result")
-ATTEMPTS, TIMEOUT, LONGEST_WAIT = 4, 60, 30
+TIMEOUT, LONGEST_WAIT = 60, 120
+BRIEF, PATIENT = (0.5, 1, 2), (2, 4, 8, 16, 32)
+"""The seconds between attempts. A server that is busy or down needs a while."""
 
 
 class DownloadError(InputError):
     """An address gave no usable file."""
 
-    def __init__(self, url: str, cause: str, status: int = 0, wait: float = 0) -> None:
+    def __init__(
+        self, url: str, cause: str, status: int = 0, waits: Sequence[float] = BRIEF
+    ) -> None:
         super().__init__(f"Could not download {url}: {cause}.")
-        self.status, self.wait = status, wait
+        self.url, self.status, self.waits = url, status, waits
 
 
 def _stop(state: Any) -> bool:
-    # GEO has answered 403 and 404 for files that exist, so even a 404 is asked for again.
-    return bool(
-        state.attempt_number >= (2 if state.outcome.exception().status == 404 else ATTEMPTS)
-    )
+    return bool(state.attempt_number > len(state.outcome.exception().waits))
 
 
 def _wait(state: Any) -> float:
-    return float(
-        min(max(2**state.attempt_number / 4, state.outcome.exception().wait), LONGEST_WAIT)
-    )
+    return 0 if _stop(state) else float(state.outcome.exception().waits[state.attempt_number - 1])
+
+
+def _announce(state: Any) -> None:
+    if (seconds := _wait(state)) > max(BRIEF):
+        print(f"{state.outcome.exception()} Trying again in {seconds:.0f} s.", file=sys.stderr)
+
+
+def _refusal(url: str, response: requests.Response) -> DownloadError:
+    status, after = response.status_code, response.headers.get("Retry-After", "")
+    waits: Sequence[float] = PATIENT if status == 429 or status >= 500 else BRIEF
+    if status == 404:  # GEO has answered 403 and 404 for files that exist
+        waits = BRIEF[:1]
+    if after.isdecimal():
+        waits = [max(wait, min(int(after), LONGEST_WAIT)) for wait in waits]
+    return DownloadError(url, f"the server answered {status} {response.reason}", status, waits)
+
+
+def _unreachable(url: str, error: requests.RequestException) -> DownloadError:
+    if reason := re.search(r"certificate verify failed:? ?([^(]*)", str(error)):
+        cause = (
+            f"the server's certificate is not trusted ({reason[1].strip(' .')}). If your network "
+            "has an authority of its own, set REQUESTS_CA_BUNDLE to the file of its certificate"
+        )
+        return DownloadError(url, cause, waits=())
+    causes = {
+        requests.exceptions.ProxyError: "the proxy in HTTPS_PROXY or HTTP_PROXY gave no connection",
+        requests.exceptions.SSLError: "no secure connection could be agreed with the server",
+        requests.Timeout: f"the server gave no answer in {TIMEOUT} s",
+        requests.ConnectionError: "there is no connection to the server",
+    }
+    known = (cause for kind, cause in causes.items() if isinstance(error, kind))
+    return DownloadError(url, next(known, str(error).rstrip(".")))
 
 
 @tenacity.retry(
-    retry=tenacity.retry_if_exception_type(DownloadError), stop=_stop, wait=_wait, reraise=True
+    retry=tenacity.retry_if_exception_type(DownloadError),
+    stop=_stop,
+    wait=_wait,
+    before_sleep=_announce,
+    reraise=True,
 )
 def get(url: str, use: Callable[[requests.Response], Result]) -> Result:
     """Hand a response to `use`, which may refuse its content with an InputError."""
@@ -49,12 +86,10 @@ def get(url: str, use: Callable[[requests.Response], Result]) -> Result:
         headers = {"Accept-Encoding": "identity"}
         with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
             if not response.ok:
-                after, status = response.headers.get("Retry-After", ""), response.status_code
-                cause = f"the server answered {status} {response.reason}"
-                raise DownloadError(url, cause, status, int(after) if after.isdigit() else 0)
+                raise _refusal(url, response)
             return use(response)
-    except requests.RequestException:
-        raise DownloadError(url, "there is no connection to the server") from None
+    except requests.RequestException as error:
+        raise _unreachable(url, error) from None
     except urllib3.exceptions.HTTPError:
         raise DownloadError(url, "the transfer broke off") from None
 
@@ -69,10 +104,31 @@ def download(url: str, path: Path, sign: str) -> None:
                     if file.tell() > MOST_BYTES:
                         raise too_large(path)
                     file.write(chunk)
-            _check(url, temporary, sign)
+            if fault := _fault(temporary, sign, url):
+                raise DownloadError(url, fault)
 
     path.parent.mkdir(parents=True, exist_ok=True)
     get(url, save)
+    write_text(_record(path), checksum(path))
+
+
+def is_whole(path: Path, sign: str) -> bool:
+    """Whether a file in the cache can be trusted. Its checksum saves unpacking it each time."""
+    record, found = _record(path), checksum(path)
+    if record.is_file():
+        if record.read_bytes() == found.encode():
+            return True
+        if path.suffix != ".gz":  # gzip's own checksum can still vouch for a newer copy
+            return False
+    if _fault(path, sign, path.name):
+        return False
+    with suppress(OSError):  # a shared cache may be read-only
+        write_text(record, found)
+    return True
+
+
+def _record(path: Path) -> Path:
+    return path.with_name(f".{path.name}.checksum")
 
 
 def _with_progress(response: requests.Response, name: str) -> Iterator[bytes]:
@@ -87,7 +143,8 @@ def _with_progress(response: requests.Response, name: str) -> Iterator[bytes]:
             yield chunk
 
 
-def _check(url: str, path: Path, sign: str) -> None:
+def _fault(path: Path, sign: str, name: str) -> str | None:
+    """Why a file is not the whole of what `sign` describes."""
     with path.open("rb") as packed:
         first = packed.read(1024)
     is_page = re.search(rb"(?i)<!doctype html|<html", first)
@@ -102,8 +159,7 @@ def _check(url: str, path: Path, sign: str) -> None:
     except InputError:
         whole, size = False, 0
     if size > MOST_BYTES:
-        raise too_large(Path(url))
-    if not whole:
-        raise DownloadError(
-            url, "a web page came in its place" if is_page else "it came incomplete"
-        )
+        raise too_large(Path(name))
+    if whole:
+        return None
+    return "a web page came in its place" if is_page else "it came incomplete"

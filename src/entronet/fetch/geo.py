@@ -2,21 +2,31 @@
 
 import gzip
 import re
+import sys
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import requests
 from platformdirs import user_cache_path
 
-from entronet.errors import InputError, SeveralPlatformsError, no_values
-from entronet.fetch.download import DownloadError, download, get
+from entronet.errors import InputError, SeveralPlatformsError, no_values, unasked_annotation
+from entronet.fetch.download import DownloadError, download, get, is_whole
+from entronet.series_kind import attribute, series_warnings
 from entronet.settings import Geo
 from entronet.unpack import unpacking
 
 Wanted = tuple[str, str, str]
 """A name in the cache, an address, and the pattern by which a whole file is known."""
 MATRIX = r"!series_.*!series_matrix_table_end"
+PLATFORM = (
+    r"!platform_table_end"
+    # A platform without a table has nothing but attributes, of which none promises one.
+    r"|\A\^platform = \w+\r?(\n!(?!platform_data_row_count = [1-9])[\w/]+ =[^\n\0]*+)*\s*\Z"
+)
+GENOMES = {"Homo sapiens": "Human.GRCh38.p13", "Mus musculus": "Mouse.GRCm39"}
+"""The organisms whose reads NCBI counts, and how it names the table of their genes."""
 
 
 def fetch(
@@ -33,7 +43,7 @@ def fetch(
                 files[role] = _first(geo, (f"{accession}.soft.gz", url, r"\^dataset.*\nID_REF\t"))
                 files |= _annotation(_head(files[role]), geo) if annotate else {}
             case "sheet", "GSE":
-                files[role] = _matrices(accession, platform, geo)[0]
+                files |= _numbered(role, _matrices(accession, platform, geo))
             case "annotation", "GPL":
                 files[role] = _platform(accession, geo)
             case _, "GPL":
@@ -45,31 +55,40 @@ def fetch(
     return files
 
 
+def _numbered(role: str, paths: list[Path]) -> dict[str, Path]:
+    return {f"{role}_{at}" if at > 1 else role: path for at, path in enumerate(paths, 1)}
+
+
 def _series(accession: str, platform: str | None, annotate: bool, geo: Geo) -> dict[str, Path]:
-    first, *others = _matrices(accession, platform, geo)
-    head = _head(first)
-    if "!series_matrix_table_end" not in head.lower():
-        files = {"source": first} | {f"source_{at}": path for at, path in enumerate(others, 2)}
-        return files | (_annotation(head, geo) if annotate else {})
-    name = f"{accession}_raw_counts_GRCh38.p13_NCBI.tsv.gz"
-    try:
-        counts = _counts_file(
-            name, f"rnaseq_counts/{_stub(accession)}", f"&acc={accession}&format=file", geo
-        )
-    except DownloadError as error:
-        if "/download/" not in str(
-            error
-        ):  # the file server failed, which says nothing of the series
-            raise
-        supplements = re.findall(r'(?im)^!series_supplementary_file\t"?([^"\r\n]+)', head)
-        cause = "has no counts for it" if error.status == 404 else "gave no counts for it"
-        raise no_values(accession, supplements, f", and NCBI {cause}") from None
-    files = {"source": counts, "series": first}
+    matrices = _matrices(accession, platform, geo)
+    head = _head(matrices[0])
+    if _has_values(head):
+        return _numbered("source", matrices) | (_annotation(head, geo) if annotate else {})
+    counts, genome = _counts(accession, head, geo)
+    files = {"source": counts} | _numbered("series", matrices)
     if annotate:
-        with _unless_absent():
-            name = "Human.GRCh38.p13.annot.tsv.gz"
+        with _unasked():
+            name = f"{genome}.annot.tsv.gz"
             files["platform"] = _counts_file(name, "rnaseq_counts/annot", "&format=file", geo)
     return files
+
+
+def _counts(accession: str, head: str, geo: Geo) -> tuple[Path, str]:
+    """NCBI's counts of a series' reads, and the genome that they are for."""
+    organisms, faults = attribute(head, "sample_organism_ch1"), []
+    for genome in (GENOMES[each] for each in organisms or GENOMES if each in GENOMES):
+        name = f"{accession}_raw_counts_{genome.partition('.')[2]}_NCBI.tsv.gz"
+        folder, query = f"rnaseq_counts/{_stub(accession)}", f"&acc={accession}&format=file"
+        try:
+            return _counts_file(name, folder, query, geo), genome
+        except DownloadError as error:
+            if not error.url.startswith(f"{geo.web_url}/download/"):
+                raise  # the file server failed, which says nothing of the series
+            lack = f"NCBI has no counts for it: neither of its servers has {name}."
+            faults.append(lack if error.status == 404 else f"NCBI gave no counts for it. {error}")
+    faults = faults or [f"NCBI counts only human and mouse reads, not {', '.join(organisms)}."]
+    supplements = attribute(head, "series_supplementary_file")
+    raise no_values(accession, supplements, faults + series_warnings(head))
 
 
 def _counts_file(name: str, folder: str, query: str, geo: Geo) -> Path:
@@ -81,7 +100,10 @@ def _counts_file(name: str, folder: str, query: str, geo: Geo) -> Path:
 
 
 def _matrices(accession: str, platform: str | None, geo: Geo) -> list[Path]:
-    """The series matrix of one platform, which for old series comes in parts."""
+    """The series matrix of one platform, which for old series comes in parts.
+
+    Unless one is chosen, the sequencers of one organism go together: their reads are counted alike.
+    """
     folder, single = (
         f"{_folder(geo, 'series', accession)}/matrix/",
         f"{accession}_series_matrix.txt.gz",
@@ -104,27 +126,46 @@ def _matrices(accession: str, platform: str | None, geo: Geo) -> list[Path]:
     if not names and not platform and len(by_platform) == 1:
         (names,) = by_platform.values()
     if not names:
-        samples = {
-            gpl: sum(get(folder + n, _samples) for n in some) for gpl, some in by_platform.items()
+        heads = {
+            gpl: [_preview(name, folder + name, geo) for name in some]
+            for gpl, some in by_platform.items()
         }
-        raise SeveralPlatformsError(accession, samples, platform)
+        every = [head for some in heads.values() for head in some]
+        if platform or not _are_counted_together(every):
+            samples = {
+                gpl: len(attribute("".join(some), "sample_geo_accession"))
+                for gpl, some in heads.items()
+            }
+            parts = [line for line in series_warnings(every[0]) if "SuperSeries" in line]
+            raise SeveralPlatformsError(accession, samples, platform, parts)
+        names = {name: None for some in by_platform.values() for name in some}
     return [_first(geo, (name, folder + name, MATRIX)) for name in sorted(names)]
 
 
-def _samples(response: requests.Response) -> int:
-    """From the first lines alone, as the other platforms' files may be large."""
-    try:
-        with gzip.open(response.raw, "rb") as file:
-            listing = re.search(r"(?im)^!sample_geo_accession.*", _until_values(file))
-    except (OSError, EOFError):
-        listing = None
-    if listing is None:
-        raise DownloadError(response.url, "it is no series matrix")
-    return listing[0].count("GSM")
+def _has_values(head: str) -> bool:
+    return "!series_matrix_table_end" not in head.lower()
+
+
+def _are_counted_together(heads: list[str]) -> bool:
+    are_reads = (attribute(h, "sample_library_strategy") and not _has_values(h) for h in heads)
+    return all(are_reads) and len(attribute("".join(heads), "sample_organism_ch1")) < 2
+
+
+def _preview(name: str, url: str, geo: Geo) -> str:
+    """A matrix's first lines alone, as the files of platforms that are not wanted may be large."""
+
+    def head(response: requests.Response) -> str:
+        with suppress(OSError, EOFError, zlib.error), gzip.open(response.raw, "rb") as file:
+            if attribute(text := _until_values(file), "sample_geo_accession"):
+                return text
+        raise DownloadError(url, "it is no series matrix")
+
+    path = _cache(geo) / name
+    return _head(path) if path.is_file() and is_whole(path, MATRIX) else get(url, head)
 
 
 def _annotation(head: str, geo: Geo) -> dict[str, Path]:
-    with _unless_absent():
+    with _unasked():
         if named := re.search(r"(?i)!(?:sample_platform_id|dataset_platform)\W+(GPL\d+)", head):
             return {"platform": _platform(named[1].upper(), geo)}
     return {}
@@ -136,17 +177,19 @@ def _platform(accession: str, geo: Geo) -> Path:
     query = f"{geo.web_url}/query/acc.cgi?targ=self&acc={accession}&form=text&view=data"
     return _first(
         geo,
-        (annot, f"{_folder(geo, 'platforms', accession)}/annot/{annot}", "!platform_table_end"),
-        (f"{accession}.txt", query, "!platform_table_end"),
+        (annot, f"{_folder(geo, 'platforms', accession)}/annot/{annot}", PLATFORM),
+        (f"{accession}.txt", query, PLATFORM),
     )
 
 
 def _first(geo: Geo, *choices: Wanted) -> Path:
-    """The first that is in the cache, or else the first that the server has."""
-    cache = geo.cache or user_cache_path("entronet") / "geo"
-    for name, _, _ in choices:
-        if (cache / name).is_file():
-            return cache / name
+    """The first that is whole in the cache, or else the first that the server has."""
+    cache = _cache(geo)
+    for path, sign in {cache / name: sign for name, _, sign in choices}.items():
+        if path.is_file():
+            if is_whole(path, sign):
+                return path
+            print(f"{path} is damaged, so it is downloaded again.", file=sys.stderr)
     for name, url, sign in choices[:-1]:
         with _unless_absent():
             download(url, cache / name, sign)
@@ -154,6 +197,20 @@ def _first(geo: Geo, *choices: Wanted) -> Path:
     name, url, sign = choices[-1]
     download(url, cache / name, sign)
     return cache / name
+
+
+def _cache(geo: Geo) -> Path:
+    return geo.cache or user_cache_path("entronet") / "geo"
+
+
+@contextmanager
+def _unasked() -> Iterator[None]:
+    """For an annotation that the user did not name. A run goes on if GEO has none."""
+    try:
+        with _unless_absent():
+            yield
+    except InputError as error:
+        raise unasked_annotation(error) from None
 
 
 @contextmanager

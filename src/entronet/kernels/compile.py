@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
@@ -40,9 +42,28 @@ def _cached(function: Function, options: dict[str, Any]) -> Function:
         compiled = numba.njit(cache=True, **options)(function)
     finally:
         numba.config.CACHE_DIR = theirs  # the program may use Numba itself
-    # Two jobs that save different signatures at once would give their files the same name.
-    compiled._cache.save_overload = locked(folder / "lock")(compiled._cache.save_overload)
+    _guard(compiled._cache, folder / "save.lock")
     return cast(Function, compiled)
+
+
+def _guard(cache: Any, lock: Path) -> None:
+    """Compile again where Numba's cache is damaged, and go on where it cannot be written."""
+    load, save = cache.load_overload, cache.save_overload
+
+    def load_if_whole(*arguments: Any) -> Any:
+        try:
+            return load(*arguments)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with suppress(OSError):
+                cache.flush()
+            return None
+
+    def save_in_turn(*arguments: Any) -> None:
+        # Two jobs that save different signatures at once would give their files the same name.
+        with suppress(OSError, EOFError, UnpicklingError), locked(lock, wait=5):
+            save(*arguments)
+
+    cache.load_overload, cache.save_overload = load_if_whole, save_in_turn
 
 
 def inline(function: Function) -> Function:

@@ -6,47 +6,76 @@ from pathlib import Path
 from typing import Any
 
 from entronet.dataset import Dataset
-from entronet.errors import InputError, a_few, no_values
+from entronet.errors import InputError, a_few, no_values, unasked_annotation
 from entronet.readers.columns import looks_transposed
 from entronet.readers.joining import join_samples
 from entronet.readers.lists import read_names
 from entronet.readers.per_sample import is_tar, read_folder, read_table, read_tar
-from entronet.readers.platform import annotate
+from entronet.readers.platform import annotate as with_genes
 from entronet.readers.series import is_series_matrix, read_series_matrix
 from entronet.readers.sheet import describe, read_sheet
 from entronet.readers.soft import read_soft
 from entronet.readers.text import read_text, text_of
+from entronet.series_kind import series_warnings
 from entronet.unpack import read_bytes
 
 LISTS = {"regulators": "regulators", "genes": "wanted_genes", "samples": "wanted_samples"}
 """The field of a Dataset for each role that is a list of names."""
 
 
-def read_files(files: Mapping[str, Path], platform: str | None, transpose: bool | None) -> Dataset:
-    """Read the files that `fetch.locate` found, by their roles."""
-    parts = [
-        _source(path, platform, transpose)
-        for role, path in files.items()
-        if role.startswith("source")
-    ]
-    dataset = parts[0]
-    if len(parts) > 1:
-        dataset = replace(join_samples(parts, files["source"]), about=dataset.about)
+def read_files(
+    files: Mapping[str, Path], platform: str | None, transpose: bool | None, annotate: bool = True
+) -> Dataset:
+    """Read the files that `fetch.locate` found, by their roles.
+
+    Without `annotate`, rows keep their names even in a file that has a platform table of its own.
+    """
+
+    def parts(role: str) -> list[Path]:
+        return [path for name, path in files.items() if name.partition("_")[0] == role]
+
+    dataset = _joined([_source(p, platform, transpose) for p in parts("source")], files["source"])
     if not dataset.features:
-        raise no_values(files["source"], dataset.about.get("supplements", "").split())
-    for role, path in files.items():
-        if role in ("series", "sheet"):
-            text = read_text(path)
-            sheet = (
-                _geo(text, path, platform)
-                if _is_geo(text)
-                else read_sheet(text, path, dataset.samples)
-            )
-            dataset = describe(dataset, sheet, path)
-        if role in ("platform", "annotation"):
-            dataset = annotate(dataset, read_text(path), path, required=role == "annotation")
+        supplements = dataset.about.get("supplements", "").split()
+        raise no_values(files["source"], supplements, dataset.warnings)
+    for role in filter(parts, ("series", "sheet")):
+        sheets = [_sheet(path, platform, dataset.samples) for path in parts(role)]
+        dataset = describe(dataset, _joined(sheets, files[role]), files[role])
+    if not annotate and dataset.symbols is not None:
+        dataset = dataset.after("Set those genes aside, as the annotation is none.", symbols=None)
+    for path in parts("annotation"):
+        dataset = with_genes(dataset, read_text(path), path, required=True, must_fit=True)
+    for path in parts("platform"):
+        try:
+            dataset = with_genes(dataset, read_text(path), path, required=False, must_fit=True)
+        except InputError as error:
+            raise unasked_annotation(error) from None
     lists: dict[str, Any] = {LISTS[r]: read_names(path) for r, path in files.items() if r in LISTS}
     return replace(dataset, **lists)
+
+
+def _joined(parts: list[Dataset], path: Path) -> Dataset:
+    """The matrices of one series as one. If their platforms differ, each sample's is noted."""
+    if len(parts) == 1:
+        return parts[0]
+    whole = replace(join_samples(parts, path), about=parts[0].about, warnings=parts[0].warnings)
+    platforms = [part.about["platform"] for part in parts for _ in part.samples]
+    if len(set(platforms)) == 1:
+        return whole
+    listed = ", ".join(dict.fromkeys(platforms))
+    return replace(
+        whole,
+        about=whole.about | {"platform": listed},
+        characteristics=whole.characteristics | {"sequencer": platforms},
+    ).warned(
+        f"The series is from several sequencers ({listed}), whose differences can link genes. "
+        "--covariates sequencer regresses them out, and --platform chooses one."
+    )
+
+
+def _sheet(path: Path, platform: str | None, samples: list[str]) -> Dataset:
+    text = read_text(path)
+    return _geo(text, path, platform) if _is_geo(text) else read_sheet(text, path, samples)
 
 
 def _is_geo(text: str) -> bool:
@@ -54,7 +83,8 @@ def _is_geo(text: str) -> bool:
 
 
 def _geo(text: str, path: Path, platform: str | None) -> Dataset:
-    return (read_soft if text.startswith("^") else read_series_matrix)(text, path, platform)
+    dataset = (read_soft if text.startswith("^") else read_series_matrix)(text, path, platform)
+    return replace(dataset, warnings=dataset.warnings + series_warnings(text))
 
 
 def _source(path: Path, platform: str | None, transpose: bool | None) -> Dataset:

@@ -64,7 +64,10 @@ def describe(dataset: Dataset, sheet: Dataset, path: Path) -> Dataset:
         k: ["" if at is None else v[at] for at in rows] for k, v in sheet.characteristics.items()
     }
     dataset = replace(
-        dataset, about=sheet.about | dataset.about, characteristics=dataset.characteristics | found
+        dataset,
+        about=sheet.about | dataset.about,
+        characteristics=dataset.characteristics | found,
+        warnings=list(dict.fromkeys(dataset.warnings + sheet.warnings)),
     )
     action = f"Found {counted(len(rows) - len(unknown), 'sample')} in the sample sheet."
     if absent := [sheet.samples[at] for at in sorted(set(range(len(sheet.samples))) - set(rows))]:

@@ -1,17 +1,18 @@
 """All that a criterion needs to judge a pair."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from entronet import pairs
-from entronet.arrays import Floats
+from entronet.arrays import LANES, Floats
 from entronet.discretize import Binned
 from entronet.kernels.witnesses import Significant
 from entronet.null import TripletNull
 from entronet.null.pairs import pair_null
 from entronet.null.triplets import triplet_null
+from entronet.threads import available_cpus
 from entronet.threshold import Threshold, threshold
 
 
@@ -35,6 +36,23 @@ class Evidence:
             binned.standardised,
             np.argsort(np.argsort(binned.genes)),
         )
+
+
+def blocks_around(binned: Binned, estimator: str, genes: Iterable[int]) -> list[Floats]:
+    """Blocks that have all pairs of some genes, as the pair stage gives them. Most others are 0."""
+    shapes, threads = pairs.block_shapes(len(binned.genes), binned.sources), available_cpus()
+    blocks: list[Floats] = [np.zeros(shape, np.float32) for shape in shapes]
+    for tile in {gene // LANES for gene in genes}:
+        own, first = range(tile, tile + 1), tile * LANES
+        (blocks[tile],) = pairs.blocks(binned.codes, binned.bins, binned.sources, estimator, own, 1)
+        if (width := min(binned.sources - first, LANES)) > 0:  # its sources, in the later tiles
+            later = range(1, len(blocks) - tile)
+            strips = pairs.blocks(
+                binned.codes[first:], binned.bins, width, estimator, later, threads
+            )
+            for block, strip in zip(blocks[tile + 1 :], strips, strict=True):
+                block[:, first : first + width] = strip
+    return blocks
 
 
 def gather(

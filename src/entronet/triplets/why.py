@@ -36,8 +36,7 @@ class Explanation:
 
     def __str__(self) -> str:
         x, y = self.genes
-        q = "< 1e-06" if self.q < 1e-6 else f"= {self.q:.2g}"
-        lines = [f"{x} and {y} share {self.mi:.3f} nats (q {q}, Spearman {self.spearman:+.2f})."]
+        lines = [in_words(x, y, self.mi, self.q, self.spearman)]
         if not self.significant:
             return f"{lines[0]}\nChance explains that, so the pair is in no network."
         for name in self.edge:
@@ -71,12 +70,8 @@ def explain(
     """Put one pair through the criteria, which are given with their settings and with
     the `Network.false` of each, which marks where it was cut."""
     binned = evidence.binned
-    x, y = (_number(name, binned.genes) for name in (first, second))
+    x, y = tested_pair(first, second, binned.genes, binned.sources)
     source, target = sorted((x, y))
-    if source == target:
-        raise InputError("Name two different genes.")
-    if source >= binned.sources:
-        raise InputError(f"Neither {first} nor {second} is a regulator, so they were not tested.")
 
     def mi(a: int, b: int) -> np.float32:
         return np.float32(evidence.blocks[max(a, b) // LANES][max(a, b) % LANES, min(a, b)])
@@ -98,6 +93,22 @@ def explain(
         witness={name: binned.genes[z] for name, z in witnesses.items()},
         legs={binned.genes[z]: (float(mi(x, z)), float(mi(y, z))) for z in witnesses.values()},
     )
+
+
+def tested_pair(first: str, second: str, genes: list[str], sources: int) -> tuple[int, int]:
+    """The places of two names among the genes, of which the first `sources` are regulators."""
+    x, y = _number(first, genes), _number(second, genes)
+    if x == y:
+        raise InputError("Name two different genes.")
+    if min(x, y) >= sources:
+        raise InputError(f"Neither {first} nor {second} is a regulator, so they were not tested.")
+    return x, y
+
+
+def in_words(x: str, y: str, mi: float, q: float, spearman: float) -> str:
+    """The sentence about a pair's link."""
+    shown = "< 1e-06" if q < 1e-6 else f"= {q:.2g}"
+    return f"{x} and {y} share {mi:.3f} nats (q {shown}, Spearman {spearman:+.2f})."
 
 
 def _number(name: str, genes: list[str]) -> int:

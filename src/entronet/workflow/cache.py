@@ -1,17 +1,36 @@
-"""What the cache holds: the work that is left, and the entries that no result needs."""
+"""What the cache holds: damaged files, the work that is left, and what no result needs."""
 
-import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from entronet.errors import counted
-from entronet.files import remove
+from entronet.errors import InputError, a_few, counted
+from entronet.files import read_json, remove
 from entronet.workflow.driver import take_over
 from entronet.workflow.plan import CODE
-from entronet.workflow.publish import NEEDS
-from entronet.workflow.stages import Plan, Stage, is_whole, stamp
+from entronet.workflow.receipts import jobs_done, remove_damaged
+from entronet.workflow.results import NEEDS, changed_files, is_ours, own_files
+from entronet.workflow.stages import Plan, Stage, stamp
+
+
+def discard_damaged(plan: Plan, folder: Path, results: Mapping[str, str]) -> Iterator[str]:
+    """Make it true that a file that exists is up to date, and say what was wrong.
+
+    `results` are keys by name. One that is not whole loses its stamp. The cache is read only for
+    those that have to be made, so a run with nothing to do reads no more than its results.
+    """
+    needed: dict[str, Stage] = {}
+    for result, key in results.items():
+        path = folder / stamp(result, key)
+        if path.exists() and (changed := changed_files(path.parent)):
+            yield f"Missing, damaged or changed in {path.parent}, so made again: {a_few(changed)}."
+            path.unlink()
+        if not (path.exists() and own_files(path.parent)):
+            path.unlink(missing_ok=True)
+            needed |= {stage.key: stage for stage in plan.before(key)}
+    for stage in needed.values():
+        yield from remove_damaged(folder / stage.folder)
 
 
 def work_left(plan: Plan, folder: Path) -> list[tuple[Stage, int]]:
@@ -19,14 +38,14 @@ def work_left(plan: Plan, folder: Path) -> list[tuple[Stage, int]]:
     left: dict[str, tuple[Stage, int]] = {}
 
     def visit(stage: Stage) -> None:
-        done = len(list((folder / stage.folder).glob(f"used.*-of-{stage.chunks}.json")))
+        done = jobs_done(folder / stage.folder, stage.chunks)
         if done < stage.chunks and stage.key not in left:
             for key in stage.reads:
                 visit(plan.stages[key])
             left[stage.key] = stage, stage.chunks - done
 
     for result, key in plan.results.items():
-        if not is_whole(folder / stamp(result, key)):
+        if not (folder / stamp(result, key)).exists():
             visit(plan.stages[key])
     return list(left.values())
 
@@ -52,8 +71,7 @@ def clean(folder: Path, *, dry_run: bool) -> Iterable[str]:
         return
     if not dry_run:
         take_over(folder)
-    records = (json.loads(path.read_text()) for path in (folder / "results").rglob(NEEDS))
-    needed = {folder / stage for record in records for stage in record["stages"]}
+    needed = {folder / stage for stage in _needed(folder / "results")}
     total = 0.0
     for name in [*CODE, "plan"]:
         entries = (folder / "cache" / name).glob("*")
@@ -67,6 +85,19 @@ def clean(folder: Path, *, dry_run: bool) -> Iterable[str]:
                 remove(path)
     kept = counted(sum(path.is_dir() for path in needed), "folder")
     yield f"{'Would free' if dry_run else 'Freed'} {_size(total)}. The results need {kept}."
+
+
+def _needed(results: Path) -> Iterator[str]:
+    """The cache entries that the results came from. Only a `*` follows symbolic links."""
+    for result in {*results.glob("*"), *results.glob("*/*"), *results.glob("**")}:
+        if result.is_dir() and is_ours(result):
+            record = read_json(result / NEEDS)
+            if "stages" not in record and NEEDS in own_files(result):
+                raise InputError(
+                    f"{result / NEEDS} is missing or damaged, so what that result needs is not "
+                    "known. Run it again, or move it out of results/."
+                )
+            yield from record.get("stages", [])
 
 
 def _time(seconds: float) -> str:

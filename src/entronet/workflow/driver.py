@@ -1,33 +1,36 @@
 """One driver a folder, which clears up after the one before."""
 
+import atexit
 import os
 import shutil
-import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from entronet.errors import InputError, counted
-from entronet.files import TEMPORARY, cache_home, locked, remove
+from entronet.errors import InputError
+from entronet.files import cache_home, locked, remove, temporaries_in
 from entronet.workflow.job import NOTE
+from entronet.workflow.queue import SlurmError, cancel_orphans
 
-JOB_PREFIX = "entronet_"
-"""Starts the name of each SLURM job, as profiles/slurm asks."""
+PUBLISH_LOCK = ".snakemake/publish.lock"
 _held = ExitStack()
+atexit.register(_held.close)
 
 
 @contextmanager
 def sole_driver(folder: Path) -> Iterator[None]:
-    """The system drops this lock when its process ends, however it ends."""
-    (folder / ".snakemake").mkdir(parents=True, exist_ok=True)
+    """Keep other runs out of a folder."""
+    lock = folder.absolute() / ".snakemake" / "run.lock"
     with ExitStack() as stack:
         try:
-            stack.enter_context(locked(folder / ".snakemake" / "driver.lock", wait=False))
-        except BlockingIOError:
+            stack.enter_context(locked(lock, wait=0))
+        except TimeoutError:
+            # Only a lock that stands in for flock has content, and can outlive its process.
+            is_soft = lock.exists() and lock.stat().st_size
             raise InputError(
                 f"Another run is at work in {folder.absolute()}. Wait for it, or use another --out."
+                + (f" If it was killed on another machine, delete {lock}." if is_soft else "")
             ) from None
         yield
 
@@ -35,14 +38,16 @@ def sole_driver(folder: Path) -> Iterator[None]:
 def take_over(folder: Path) -> None:
     """Hold the folder until this process ends, without the jobs and files of a dead driver."""
     _held.enter_context(sole_driver(folder))
-    if left := _cluster_jobs(folder):
-        print(f"{NOTE}Cancelling {counted(len(left), 'job')} of an earlier run.", file=sys.stderr)
-        subprocess.run(["scancel", *left], check=False)
-        while _cluster_jobs(folder):
-            time.sleep(1)
-    for place in ("cache/*/*", "results", "results/*"):
-        for path in folder.glob(f"{place}/{TEMPORARY}"):
-            remove(path)
+    remove(folder / PUBLISH_LOCK)
+    if (folder / "logs" / "slurm").is_dir() and shutil.which("squeue"):
+        try:
+            cancel_orphans(folder)
+        except SlurmError as error:
+            print(f"{NOTE}Could not look for jobs of an earlier run: {error}", file=sys.stderr)
+    for places in ("cache/*/*", "results", "results/*", "results/studies/*"):
+        for place in folder.glob(places):
+            for path in temporaries_in(place):
+                remove(path)
 
 
 def use_writable_caches(folder: Path) -> None:
@@ -50,17 +55,3 @@ def use_writable_caches(folder: Path) -> None:
     if cache_home() is None:
         os.environ["XDG_CACHE_HOME"] = str(folder.absolute() / "cache" / "home")
         os.environ["MPLCONFIGDIR"] = str(folder.absolute() / "cache" / "home" / "matplotlib")
-
-
-def _cluster_jobs(folder: Path) -> list[str]:
-    """This user's jobs that entronet sent from this folder."""
-    if not (folder / "logs" / "slurm").is_dir() or not shutil.which("squeue"):
-        return []
-    asked = ["squeue", "--me", "--noheader", "--format=%i %j %Z"]
-    listed = subprocess.run(asked, capture_output=True, text=True, check=False)
-    jobs = (line.split(" ", 2) for line in listed.stdout.splitlines())
-    return [
-        number
-        for number, name, place in jobs
-        if name.startswith(JOB_PREFIX) and Path(place).resolve() == folder.resolve()
-    ]

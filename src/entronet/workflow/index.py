@@ -1,18 +1,27 @@
 """A page that lists all results of a folder."""
 
-import json
 from pathlib import Path
 
 from entronet.files import write_text
 from entronet.labels import CRITERIA
-from entronet.pages import fill
+from entronet.workflow.results import provenance
+
+_SIGNATURE = b'<p class="quiet">entronet</p>'
+
+
+def has_index(results: Path) -> bool:
+    """Whether index.html is there, and is not the user's own."""
+    path = results / "index.html"
+    return path.is_file() and _SIGNATURE in path.read_bytes()
 
 
 def write_index(results: Path) -> None:
-    """Once there are several."""
-    records = {p.parent.name: json.loads(p.read_text()) for p in results.glob("*/provenance.json")}
-    found = {name: records[name] for name in sorted(records) if "edges" in records[name]}
-    if len(found) > 1 or (results / "index.html").exists():
+    """Write the page once there are several results."""
+    from entronet.pages import fill
+
+    records = {folder.name: provenance(folder) for folder in sorted(results.glob("[!.]*"))}
+    found = {name: record for name, record in records.items() if "edges" in record}
+    if has_index(results) or (len(found) > 1 and not (results / "index.html").exists()):
         criteria = {
             c: n for c, n in CRITERIA.items() if any(c in r["edges"] for r in found.values())
         }

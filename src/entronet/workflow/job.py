@@ -6,14 +6,15 @@ import resource
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from entronet.errors import InputError
-from entronet.files import file_digest, write_text
+from entronet.files import checksum, file_digest, remove, temporary_name
+from entronet.workflow.receipts import Receipt, installed, versions_behind
 from entronet.workflow.stages import PIPELINE
 
 ERROR = "entronet: "
@@ -29,6 +30,7 @@ class Job:
     threads: int = 1
     chunk: int = 0
     chunks: int = 1
+    installed: dict[str, str] = field(default_factory=installed)
 
     def input(self, name: str) -> Path:
         return self.each_input(name)[0]
@@ -38,6 +40,11 @@ class Job:
 
     def output(self, name: str) -> Path:
         return Path(self.outputs[name][0])
+
+    def versions(self) -> dict[str, str]:
+        """Those that compute this job's files, and computed its inputs."""
+        inputs = (Path(path) for paths in self.inputs.values() for path in paths)
+        return versions_behind(inputs, self.installed)
 
     def command(self, script: str) -> list[str]:
         path = PIPELINE / "scripts" / f"{script}.py"
@@ -64,32 +71,41 @@ def job(*, needs_pandas: bool = False) -> Iterator[Job]:
     end_with(os.getppid())
     if not needs_pandas:
         sys.meta_path.insert(0, _NoPandas())
-    this, began = Job(**json.loads(sys.argv[1])), time.monotonic() - time.process_time()
+    this = Job(**json.loads(sys.argv[1]))
+    place = this.output(next(iter(this.outputs))).parent
     try:
-        yield this
-        place = this.output(next(iter(this.outputs))).parent
         if place.parent.parent.name == "cache":
-            unit = 1e6 if sys.platform == "darwin" else 1e3
-            memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
-            used = {"seconds": time.monotonic() - began, "memory_mb": memory}
-            write_text(place / f"used.{this.chunk + 1}-of-{this.chunks}.json", json.dumps(used))
+            yield from _with_receipt(this, place)
+        else:
+            yield this
     except (InputError, OSError, MemoryError) as error:
         cause = "Out of memory." if isinstance(error, MemoryError) else str(error)
         sys.exit("\n".join(ERROR + line for line in cause.splitlines()))
+    sys.stdout.flush()
     sys.stderr.flush()
     os._exit(0)  # unloading Numba and Arrow in order takes longer than many a job
 
 
-def usage(folders: Iterable[Path]) -> dict[str, list[dict[str, float]]]:
-    """The seconds and memory of the jobs that made some cache entries, by stage."""
-    found: dict[str, list[dict[str, float]]] = {}
-    for folder in folders:
-        for first in list(folder.glob("used.1-of-*.json"))[:1]:  # any one number of chunks
-            paths = folder.glob(first.name.replace(".1-", ".*-"))
-            found.setdefault(folder.parent.name, []).extend(
-                json.loads(p.read_text()) for p in paths
-            )
-    return found
+def _with_receipt(this: Job, entry: Path) -> Iterator[Job]:
+    """Have the job write in a hidden folder, and move its files out once they have a receipt."""
+    began, hidden = time.monotonic() - time.process_time(), temporary_name(entry / "job")
+    paths = {name: hidden / this.output(name).name for name in this.outputs}
+    try:
+        hidden.mkdir()
+        yield replace(this, outputs={name: [str(path)] for name, path in paths.items()})
+        unit = 1e6 if sys.platform == "darwin" else 1e3
+        receipt = Receipt(
+            checksums={path.name: checksum(path) for path in paths.values()},
+            versions=this.versions(),
+            seconds=time.monotonic() - began,
+            memory_mb=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit,
+        )
+        receipt.save(entry, this.chunk, this.chunks)
+        for path in paths.values():
+            remove(entry / path.name)
+            path.replace(entry / path.name)
+    finally:
+        remove(hidden)
 
 
 def end_with(parent: int) -> None:

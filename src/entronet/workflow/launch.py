@@ -94,9 +94,9 @@ def _follow(lines: Iterable[str]) -> str:
 
 def _cause(output: str, folder: Path) -> str:
     """Why the last job failed and where its log is, or else the end of Snakemake's output."""
-    log = folder / "logs" / "snakemake.log"
+    log = folder / "logs" / "entronet" / "snakemake.log"
     with suppress(OSError):
-        log.parent.mkdir(exist_ok=True)
+        log.parent.mkdir(parents=True, exist_ok=True)
         log.write_text(output)
     if "No space left" in output or shutil.disk_usage(folder).free < 2**16:
         return f"The disk of {folder.absolute()} is full. Make room, and the same command resumes."
@@ -108,7 +108,7 @@ def _cause(output: str, folder: Path) -> str:
         messages = re.findall(f"^{ERROR}(.*)", "".join(texts[:1]), re.M) or [
             f"The {failure[2].partition(':')[0]} job failed: {_last_words(failure[2], texts)}"
         ]
-        messages.append(f"Log: {', '.join(map(str, paths))}")
+        messages.append(f"Log: {', '.join(str(p) for p in paths if p.is_file()) or log}")
     if messages:
         return "\n".join(messages)
     ending = "\n".join(output.splitlines()[-15:])
@@ -117,6 +117,8 @@ def _cause(output: str, folder: Path) -> str:
 
 def _last_words(failure: str, logs: list[str]) -> str:
     """From SLURM if it ended the job, or else from the job."""
+    if re.search("says TIMEOUT|DUE TO TIME LIMIT", "\n".join([failure, *logs])):
+        return "it ran out of time. Raise chunks or slurm.time, or choose another slurm.partition."
     for pattern in (
         r"error message was '(.*?)'\.$",
         r"(?:slurmstepd[\w-]*|sbatch): error: ([^\n]*)",
@@ -127,5 +129,5 @@ def _last_words(failure: str, logs: list[str]) -> str:
     own = "".join(logs[:1]).strip().splitlines()
     if own:
         return own[-1]
-    status = re.search(r"SLURM status is: '(\w+)'", failure)
-    return f"SLURM says {status[1]}." if status else "it was killed, perhaps for lack of memory."
+    cause = re.search(r"Cause: (.*)", failure)
+    return cause[1] if cause else "it was killed, perhaps for lack of memory."

@@ -16,14 +16,18 @@ from entronet.files import PACKAGE, code_digest, file_digest, text_digest
 from entronet.settings import Settings, Source
 from entronet.study import STUDIES
 from entronet.workflow.costs import Size, chunk_count, cost
+from entronet.workflow.results import check_dataset, check_place
 from entronet.workflow.stages import PIPELINE, Plan, Stage
 from entronet.workflow.survey import group_sizes, outline
 
-_SHARED = "arrays.py dataset.py errors.py files.py threads.py workflow/job.py workflow/store.py"
+_SHARED = (
+    "arrays.py dataset.py errors.py files.py threads.py "
+    "workflow/job.py workflow/receipts.py workflow/store.py"
+)
 _COUNTING = "kernels estimators"
 _NETWORKS = f"discretize {_COUNTING} null pairs.py threshold.py triplets networks.py"
 CODE = {
-    "read": f"readers unpack.py outline.py {_SHARED}",
+    "read": f"readers unpack.py outline.py series_kind.py {_SHARED}",
     "prepare": "prepare characteristics.py discretize",
     "gold": "evaluation",
     "expression": "export",
@@ -44,17 +48,23 @@ CODE = {
     "experiment": f"study/estimators study/networks information simulate evaluation "
     f"{_NETWORKS} {_SHARED}",
     "study_page": "pages",
-    "publish": "workflow/publish.py workflow/index.py workflow/index.html",
+    "publish": "workflow/publish.py workflow/results.py workflow/index.py workflow/index.html",
 }
 """What each stage's script imports from the package, beyond the code of the stages before it."""
 CHUNKED = ("pairs", "triplets", "candidates")
 
 
-def make_plan(settings: Settings, folder: Path = Path()) -> Plan:
-    """Download and read what is not yet in `folder`'s cache, and lay out the other stages."""
+def make_plan(settings: Settings, folder: Path = Path(), *, is_named: bool = True) -> Plan:
+    """Download and read what is not yet in `folder`'s cache, and lay out the other stages.
+
+    Only under a name that the user gave may a result replace that of another dataset.
+    """
     plan = Plan(settings.slurm.model_dump())
     for name, source in settings.datasets.items():
-        _dataset(plan, settings, folder, name, source)
+        _dataset(plan, settings, folder, name, source, is_named)
+    inputs = [Path(path) for stage in plan.stages.values() for path in stage.files.values()]
+    for result in plan.results:
+        check_place(folder / "results" / result, inputs)
     add = _Adder(plan, settings, Size())
     for topic, experiments in STUDIES.items():
         parts = (add("experiment", topic=topic, **each, seed=settings.seed) for each in experiments)
@@ -83,17 +93,20 @@ class _Adder:
         return self.plan.stages.setdefault(key, new)
 
 
-def _dataset(plan: Plan, settings: Settings, folder: Path, name: str, source: Source) -> None:
+def _dataset(
+    plan: Plan, settings: Settings, folder: Path, name: str, source: Source, is_named: bool
+) -> None:
     paths = locate(source, settings.geo)
     inputs = {role: {"file": p.name, "sha256": file_digest(p)} for role, p in paths.items()}
     pins = {each["file"]: each["sha256"] for each in inputs.values()}
     _check_pins(source.sha256, pins)
     gold = {role: paths.pop(role) for role in ["gold_standard"] if role in paths}
     digests = {role: inputs[role]["sha256"] for role in paths}
-    how = source.model_dump(include={"platform", "transpose"})
+    how = source.model_dump(include={"platform", "transpose"}) | {"annotate": source.is_annotated}
     read = _Adder(plan, settings, Size())("read", files=paths, sha256=digests, **how)
 
-    found = outline(read, folder)
+    found, notes = outline(read, folder)
+    plan.notes.extend(notes)
     genes = min(
         found.genes, (settings.filter.most_variable or found.genes) + (found.regulators or 0)
     )
@@ -110,6 +123,8 @@ def _dataset(plan: Plan, settings: Settings, folder: Path, name: str, source: So
         result = f"{name}-{group}" if group else name
         if result.casefold() in map(str.casefold, plan.results):
             raise InputError(f"Two results would be called {result}. Rename a dataset.")
+        if not is_named:
+            check_dataset(folder / "results" / result, name, remake, digests["source"])
         size = Size(
             found.rows, genes, min(found.regulators or genes, genes), samples, found.is_uneven
         )

@@ -3,17 +3,19 @@
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from snakemake.io import ancient
+from snakemake_interface_executor_plugins.registry import ExecutorPluginRegistry
 
 from entronet.errors import InputError
 from entronet.workflow.driver import take_over, use_writable_caches
-from entronet.workflow.job import ERROR, Job
-from entronet.workflow.stages import PLAN_VARIABLE, Stage, is_whole, load_plan, stamp
+from entronet.workflow.executor import Executor
+from entronet.workflow.job import ERROR, NOTE, Job
+from entronet.workflow.stages import PLAN_VARIABLE, Stage, load_plan, stamp
 
 SENT_OUT = ("pairs", "triplets", "candidates", "subsample", "experiment")
 SHORT_SECONDS = 2
@@ -24,14 +26,19 @@ SMALL_SECONDS, SMALL_MB = 60, 2000
 class Wiring:
     """Turns a plan into paths and commands. Paths are `cache/STAGE/{key}/FILE`."""
 
-    def __init__(self, config: dict[str, Any]) -> None:
+    def __init__(self, config: dict[str, Any], config_files: Sequence[str] = ()) -> None:
         with _plain_errors():
             if self.has_to_plan():
-                from entronet.config import load_settings
+                from entronet.config import load_settings, relocated
+                from entronet.workflow.cache import discard_damaged
                 from entronet.workflow.plan import make_plan
 
                 use_writable_caches(Path())
-                os.environ[PLAN_VARIABLE] = str(make_plan(load_settings(config)).save(Path()))
+                plan = make_plan(relocated(load_settings(config), *map(Path, config_files[-1:])))
+                damage = discard_damaged(plan, Path(), plan.results | plan.studies)
+                for note in [*plan.notes, *damage]:
+                    print(NOTE + note, file=sys.stderr)
+                os.environ[PLAN_VARIABLE] = str(plan.save(Path()))
             self.plan = load_plan(Path(os.environ[PLAN_VARIABLE]))
         self.last_keys = self.plan.results | self.plan.studies
 
@@ -52,11 +59,8 @@ class Wiring:
         return [self.stamp(result) for result in self.plan.results]
 
     def stamp(self, result: str) -> str:
-        """A result's stamp, which is withdrawn if one of its files has gone."""
-        path = Path(stamp(result, self.last_keys[result]))
-        if path.exists() and not is_whole(path):
-            path.replace(stamp(result, "unfinished"))
-        return str(path)
+        """The file that stands for a whole result."""
+        return stamp(result, self.last_keys[result])
 
     def cached(self, *patterns: str) -> Any:
         """The files of the stages before a job's own, in all their chunks."""
@@ -101,14 +105,18 @@ class Wiring:
             return math.ceil((300 + 1.2 * self._stage(wildcards).memory_mb) * 2.0 ** (attempt - 1))
 
         def minutes(wildcards: Any, attempt: int) -> int:
-            return math.ceil((10 + self._stage(wildcards).seconds / 15) * 2.0 ** (attempt - 1))
+            ample = (10 + self._stage(wildcards).seconds / 15) * 2.0 ** (attempt - 1)
+            return math.ceil(self.plan.slurm["time"] or ample)
 
-        names = ("partition", "account")
-        chosen = {f"slurm_{name}": value for name in names if (value := self.plan.slurm[name])}
+        names = {"slurm_partition": "partition", "slurm_account": "account", "qos": "qos"}
+        chosen = {
+            theirs: self.plan.slurm[ours] for theirs, ours in names.items() if self.plan.slurm[ours]
+        }
         return {"mem_mb": memory, "runtime": minutes} | chosen
 
     def for_cluster(self, workflow: Any) -> None:
         """Keep the rules whose jobs are all small on the submitting host, and limit the others."""
+        ExecutorPluginRegistry().get_plugin("slurm").executor = Executor
         stages = self.plan.stages.values()
         large = {s.name for s in stages if s.seconds > SMALL_SECONDS or s.memory_mb > SMALL_MB}
         sent_out = {*SENT_OUT, *large} - {"publish"}

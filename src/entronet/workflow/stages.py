@@ -39,7 +39,7 @@ class Plan:
     stages: dict[str, Stage] = field(default_factory=dict)  # by key
     results: dict[str, str] = field(default_factory=dict)  # the last key of each folder in results/
     studies: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # of samples that are in no result
+    notes: list[str] = field(default_factory=list)  # for the user, before any job starts
 
     def before(self, key: str) -> list[Stage]:
         """A stage and all on which it rests, earliest first."""
@@ -57,9 +57,8 @@ class Plan:
     def save(self, folder: Path) -> Path:
         text = json.dumps(vars(self), default=vars)
         path = folder.absolute() / "cache" / "plan" / text_digest(text) / "plan.json"
-        if not path.exists():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_text(path, text)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_text(path, text)
         return path
 
 
@@ -69,10 +68,5 @@ def load_plan(path: Path) -> Plan:
 
 
 def stamp(result: str, key: str) -> str:
-    """The file that says which run a result is from, and lists its files."""
+    """The empty file that says which run a result is from."""
     return f"results/{result}/.run-{key}"
-
-
-def is_whole(stamp: Path) -> bool:
-    """Whether a stamp is there with all its files."""
-    return stamp.exists() and all((stamp.parent / n).exists() for n in stamp.read_text().split())

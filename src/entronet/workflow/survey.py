@@ -8,13 +8,18 @@ from entronet.errors import MIN_SAMPLES, InputError, a_few
 from entronet.outline import Outline
 from entronet.settings import Source
 from entronet.workflow.job import ERROR, Job
+from entronet.workflow.receipts import remove_damaged
 from entronet.workflow.stages import Stage
 
 
-def outline(read: Stage, folder: Path) -> Outline:
-    """Run the read stage, unless the cache has it. Its own process gives the memory back."""
+def outline(read: Stage, folder: Path) -> tuple[Outline, list[str]]:
+    """Run the read stage, unless the cache has it, and return its outline and notes for the user.
+
+    Its own process gives the memory back.
+    """
     place = folder / read.folder
     outputs = {"dataset": place / "dataset.npz", "outline": place / "outline.json"}
+    notes = remove_damaged(place, outputs["outline"].name)
     if not all(path.exists() for path in outputs.values()):
         place.mkdir(parents=True, exist_ok=True)
         files = ({k: [str(v)] for k, v in paths.items()} for paths in (read.files, outputs))
@@ -23,7 +28,9 @@ def outline(read: Stage, folder: Path) -> Outline:
         if done.returncode:
             cause = done.stderr.replace(ERROR, "").strip()
             raise InputError(cause or "Reading was killed. It may have run out of memory.")
-    return Outline(**json.loads(outputs["outline"].read_text()))
+    found = json.loads(outputs["outline"].read_text())
+    notes += [f"Warning: {warning}" for warning in found.pop("warnings")]
+    return Outline(**found), notes
 
 
 def group_sizes(found: Outline, source: Source) -> dict[str, int]:

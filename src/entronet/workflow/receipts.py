@@ -1,0 +1,76 @@
+"""What each job leaves beside its files in the cache: their checksums, and how they were made."""
+
+import json
+import platform
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from entronet.files import checksum, read_json, remove, write_text
+
+LIBRARIES = ("entronet", "numba", "numpy", "scipy", "pyarrow", "networkx", "snakemake")
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """It is written before the job's files get their names, so a file without one is damaged."""
+
+    checksums: dict[str, str]  # by file name
+    versions: dict[str, str]  # of the job, and of all on which it rests
+    seconds: float
+    memory_mb: float
+
+    def save(self, entry: Path, chunk: int, chunks: int) -> None:
+        write_text(entry / f".receipt.{chunk + 1}-of-{chunks}.json", json.dumps(vars(self)))
+
+
+def receipts(entry: Path, chunks: int | str = "*") -> Iterator[Receipt]:
+    """Those of a cache entry that can be read."""
+    for path in sorted(entry.glob(f".receipt.*-of-{chunks}.json")):
+        if (content := read_json(path)).keys() == Receipt.__annotations__.keys():
+            yield Receipt(**content)
+
+
+def jobs_done(entry: Path, chunks: int) -> int:
+    """How many of an entry's jobs have all their files."""
+    return sum(all((entry / n).exists() for n in r.checksums) for r in receipts(entry, chunks))
+
+
+def remove_damaged(entry: Path, pattern: str = "[!.]*") -> list[str]:
+    """Remove the files that are not as their jobs wrote them, and return a note about each."""
+    paths = sorted(entry.glob(pattern))  # first, as another run may be adding files
+    written = {pair for receipt in receipts(entry) for pair in receipt.checksums.items()}
+    damaged = [path for path in paths if (path.name, checksum(path)) not in written]
+    for path in damaged:
+        remove(path)
+    return [f"{path} was damaged, so it is made again." for path in damaged]
+
+
+def usage(entries: Iterable[Path]) -> dict[str, list[dict[str, float]]]:
+    """The seconds and memory of the jobs that made some cache entries, by stage."""
+    found: dict[str, list[dict[str, float]]] = {}
+    for entry in entries:
+        for first in list(entry.glob(".receipt.1-of-*.json"))[:1]:  # any one number of chunks
+            for receipt in receipts(entry, first.stem.rpartition("-")[2]):
+                used = {"seconds": receipt.seconds, "memory_mb": receipt.memory_mb}
+                found.setdefault(entry.parent.name, []).append(used)
+    return found
+
+
+@cache
+def installed() -> dict[str, str]:
+    """The versions that are present now."""
+    from importlib.metadata import version
+
+    return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+
+
+def versions_behind(files: Iterable[Path], *more: Mapping[str, str]) -> dict[str, str]:
+    """The versions that computed some files of the cache. Several are separated by commas."""
+    entries = sorted({file.parent for file in files})
+    found: dict[str, set[str]] = {}
+    for versions in [*(r.versions for entry in entries for r in receipts(entry)), *more]:
+        for name, numbers in versions.items():
+            found.setdefault(name, set()).update(numbers.split(", "))
+    return {name: ", ".join(sorted(numbers)) for name, numbers in found.items()}
