@@ -118,9 +118,9 @@ def running_cluster(more, *, accounting=False):
         daemon("munged", "-Ff", *(f"--{name}={folder / file}" for name, file in files.items()))
         wait_for((folder / "munge.sock").exists)
         if accounting:
-            (folder / "db").mkdir()
-            places = f"--datadir={folder}/db", f"--socket={folder}/db.sock"
-            daemon("mariadbd", "--no-defaults", "--user=root", "--skip-grant-tables", *places)
+            plain = "--no-defaults", "--user=root", f"--datadir={folder}/db"
+            cluster.ask("mariadb-install-db", *plain, "--auth-root-authentication-method=normal")
+            daemon("mariadbd", *plain, f"--socket={folder}/db.sock")
             wait_for((folder / "db.sock").exists)
             daemon("slurmdbd", "-D")
             wait_for(lambda: cluster.ask("sacctmgr", "-n", "list", "qos"))

@@ -2,11 +2,19 @@
 
 import json
 import os
+import signal
 import sys
 import threading
 
 from entronet.workflow.job import end_with
 from entronet.workflow.stages import PLAN_VARIABLE
+
+
+def _interrupt_once(*_: object) -> None:
+    """Ctrl-C comes from the terminal and from `launch`. A second must not end the clean-up."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
 
 if __name__ == "__main__":
     end_with(int(sys.argv.pop()))
@@ -14,6 +22,7 @@ if __name__ == "__main__":
 
     folder, os.environ[PLAN_VARIABLE], *sys.argv[1:] = json.loads(sys.stdin.readline())
     os.chdir(folder)
+    signal.signal(signal.SIGINT, _interrupt_once)
     try:
         main()
     finally:
