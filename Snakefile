@@ -1,5 +1,3 @@
-import re
-
 from entronet.workflow.rules import Wiring
 
 # A config from the command line stands alone: merging would add the example to its datasets.
@@ -22,11 +20,10 @@ wildcard_constraints:
     chunk=r"\d+",
     chunks=r"\d+",
     name="[a-z_]+",
-    result="|".join(map(re.escape, wiring.last_keys)),
 
 
 onstart:
-    wiring.start()
+    wiring.start(workflow.dag)
 
 
 include: "rules/read.smk"

@@ -1,3 +1,8 @@
+import re
+
+RESULT = "|".join(map(re.escape, wiring.last_keys))
+
+
 rule publish:
     """Copy one result's files from the cache. The stamp alone is declared, as Snakemake would
     delete the files of the run before while they may still be needed."""
@@ -22,18 +27,22 @@ rule publish:
         stamp="results/{result}/.run-{key}",
     log:
         "logs/publish/{key}.{result}.log",
+    wildcard_constraints:
+        result=RESULT,
     params:
         command=script("publish", with_stages=True),
     shell:
         COMMAND
 
 
-use rule publish as result_file with:
+rule result_file:
+    """Let one file of a result be a target, or the input of a user's rule."""
     input:
-        **rules.publish.input,
-        stamp=lambda wildcards: wiring.stamp(wildcards.result),
+        stamp=wiring.stamp_of_file(workflow),
     output:
         # Without `update`, Snakemake deletes the file first, and it may be the user's own.
         file=update(r"results/{result}/{file,\w[\w.]*}"),
-    log:
-        "logs/publish/{result}.{file}.log",
+    wildcard_constraints:
+        result=RESULT,
+    shell:
+        "ls {output.file:q} > /dev/null"

@@ -14,7 +14,6 @@ with job() as this, locked(Path(PUBLISH_LOCK)):
     files, evidence, stages = map(this.each_input, ("files", "evidence", "stages"))
     summary = json.loads(this.input("summary").read_text()) if this.each_input("summary") else {}
     provenance = this.settings | summary | {"versions": versions_behind(files)}
-    stamp = this.input("stamp") if "stamp" in this.inputs else this.output("stamp")
-    for note in publish(files, evidence, stages, provenance, stamp):
+    for note in publish(files, evidence, stages, provenance, this.output("stamp")):
         print(NOTE + note)
     write_index(Path("results"))

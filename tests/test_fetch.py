@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import shutil
 import ssl
 import subprocess
 import threading
@@ -17,6 +18,7 @@ import entronet
 from entronet import InputError
 from entronet.config import load_settings
 from entronet.fetch import download
+from entronet.fetch.geo import PLATFORM as WHOLE_PLATFORM
 from entronet.workflow.plan import make_plan
 
 SAMPLES = [f"GSM{at}" for at in range(1, 13)]
@@ -254,6 +256,7 @@ def test_a_busy_server_is_given_a_minute_or_the_time_that_it_asks_for(server, ca
     assert "Service Unavailable. Trying again in 90 s." in capsys.readouterr().err
 
 
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
 def test_an_untrusted_certificate_is_named_with_the_way_to_trust_it(server, tmp_path, monkeypatch):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext"
@@ -294,7 +297,7 @@ def test_a_damaged_download_is_fetched_again(server, name, is_recorded, capsys):
     "table",
     [
         "",
-        "!Platform_title = Invented\r\n!Platform_data_row_count = 0\r\n",
+        "!Platform_sample_id = GSM1\r\n" * 50_000 + "!Platform_data_row_count = 0\r\n",
         "!platform_table_begin\n!platform_table_end\n",
         "!platform_table_begin\nID\tGene Symbol\n!platform_table_end\n",
         "!platform_table_begin\nID\tGene Symbol\n"
@@ -404,3 +407,10 @@ def test_such_a_warning_comes_before_any_work(saved, tmp_path):
     path = saved(matrix("GPL1", series=METHYLATION))
     printed = command("run", path, "--annotation=none", "--dry-run", cwd=tmp_path).stdout
     assert printed.startswith("Warning: GEO lists this series as 'Methylation")
+
+
+@pytest.mark.parametrize("name", ["GPL17021.soft", "GPL4133.txt", "GPL96.txt.gz", "GPL97.annot.gz"])
+def test_real_platform_files_are_whole_and_their_halves_are_not(data, saved, name):
+    content = (data / "geo" / name).read_bytes()
+    assert download.is_whole(saved(content, name), WHOLE_PLATFORM)
+    assert not download.is_whole(saved(content[: len(content) // 2], name), WHOLE_PLATFORM)

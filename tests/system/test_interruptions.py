@@ -78,7 +78,9 @@ def test_a_read_only_installation_and_home_will_do(whole, tmp_path):
     (tmp_path / "home").mkdir()
     places = ROOT, sys.prefix, tmp_path / "home"
     with namespace(" && ".join(f"mount --bind -r '{p}' '{p}'" for p in places)) as inside:
-        plain = "env", "-i", f"HOME={tmp_path}/home", f"PATH={os.environ['PATH']}"
+        # OpenBLAS's variables choose its kernels, and so the ranking's last digits.
+        kept = (f"{k}={v}" for k, v in os.environ.items() if k == "PATH" or "OPENBLAS" in k)
+        plain = "env", "-i", f"HOME={tmp_path}/home", *kept
         done = subprocess.run(inside(*plain, *COMMAND, cwd=tmp_path), capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert tables(tmp_path / "results/data") == whole[0]

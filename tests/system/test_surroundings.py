@@ -45,8 +45,8 @@ def test_a_stored_config_runs_after_a_move(project, tmp_path):
     moved = project.rename(tmp_path / "moved")
     assert snakemake(cwd=moved).returncode == 0
     moved = moved.rename(tmp_path / "again")
-    rules = rules_run("--config=again/results/data/config.yaml", "--out=again", cwd=tmp_path)[1]
-    assert rules == {"publish": 1}
+    rules_run("--config=again/results/data/config.yaml", "--out=again", cwd=tmp_path)
+    assert len(list(moved.glob("cache/pairs/*"))) == 1
     assert f"{moved}/data.csv" in (moved / "results/data/config.yaml").read_text()
 
 
@@ -57,15 +57,31 @@ def test_plain_snakemake_mends_a_result_and_deletes_none_of_the_users_files(proj
     (project / "results/theirs/notes.txt").write_text("mine")
     before = snapshot(project / "results")
     (result / "aracne.tsv").write_text("")
-    targets = "results/data/aracne.tsv", "results/data/notes.txt", "results/theirs/notes.txt"
+    targets = "results/data/aracne.tsv", "results/data/notes.txt"
     done = snakemake(*targets, cwd=project)
     assert (done.returncode, "made again: 'aracne.tsv'" in done.stderr) == (0, True), done.stderr
+    assert "No rule to produce" in snakemake("results/theirs/notes.txt", cwd=project).stderr
     assert snapshot(project / "results") == before
+
+    assert snakemake(targets[0], "--config", "seed=1", cwd=project).returncode == 0
+    assert "seed: 1" in (result / "config.yaml").read_text()
+    (result / "aracne.tsv").write_text("")  # now that Snakemake has records of the file
+    assert snakemake(targets[0], cwd=project).returncode == 0
+    assert (result / "aracne.tsv").read_text().startswith("source")
 
     (result / "edges.xlsx").write_text("with my comments")
     printed = rules_run("--config=results/data/config.yaml", cwd=project)[0]
     assert "It is kept as results/data/set_aside/1/edges.xlsx" in printed
     assert snapshot(result / "set_aside") == {"1/edges.xlsx": b"with my comments"}
+
+
+def test_a_forced_rule_trusts_no_damaged_input(project):
+    rules_run(*RUN, cwd=project)
+    before, (pairs,) = tables(project / "results/data"), project.glob("cache/pairs/*/*.f32")
+    pairs.write_bytes(bytes(pairs.stat().st_size))
+    assert "1-of-1.f32 was damaged" in snakemake("--forcerun=triplets", cwd=project).stderr
+    assert snakemake("--forcerun=triplets", cwd=project).returncode == 0
+    assert tables(project / "results/data") == before
 
 
 def test_provenance_names_the_versions_that_computed(project, tmp_path, monkeypatch):

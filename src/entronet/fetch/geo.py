@@ -21,7 +21,7 @@ Wanted = tuple[str, str, str]
 """A name in the cache, an address, and the pattern by which a whole file is known."""
 MATRIX = r"!series_.*!series_matrix_table_end"
 PLATFORM = (
-    r"!platform_table_end"
+    r"!platform_table_end|!platform_data_row_count = 0\s*\Z"
     # A platform without a table has nothing but attributes, of which none promises one.
     r"|\A\^platform = \w+\r?(\n!(?!platform_data_row_count = [1-9])[\w/]+ =[^\n\0]*+)*\s*\Z"
 )

@@ -32,13 +32,17 @@ def sole_driver(folder: Path) -> Iterator[None]:
                 f"Another run is at work in {folder.absolute()}. Wait for it, or use another --out."
                 + (f" If it was killed on another machine, delete {lock}." if is_soft else "")
             ) from None
+        except OSError as error:
+            raise InputError(
+                f"Could not lock {lock}: {error.strerror}. Use an --out where that can be done."
+            ) from None
         yield
 
 
 def take_over(folder: Path) -> None:
     """Hold the folder until this process ends, without the jobs and files of a dead driver."""
     _held.enter_context(sole_driver(folder))
-    remove(folder / PUBLISH_LOCK)
+    remove(folder / PUBLISH_LOCK)  # without flock, a dead job may still seem to hold it
     if (folder / "logs" / "slurm").is_dir() and shutil.which("squeue"):
         try:
             cancel_orphans(folder)

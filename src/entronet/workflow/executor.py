@@ -28,8 +28,8 @@ from entronet.workflow.queue import SlurmError, ask, own_jobs
 LONGEST_PAUSE = 30
 FAILED = ("BOOT_FAIL", "CANCELLED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "TIMEOUT")
 NEVER_STARTS = re.compile(
-    r"Partition(TimeLimit|NodeLimit|Config)|(QOS|Assoc)(Max\w+Per(Job|Node)\w*|Min\w+)"
-    r"|Invalid(Account|QOS)|(Account|QOS)NotAllowed|MaxMemPerLimit|BadConstraints"
+    r"Partition(TimeLimit|Config)|(QOS|Assoc)(Max\w+Per(Job|Node)\w*|Min\w+)"
+    r"|(Account|QOS)NotAllowed|MaxMemPerLimit"
 )
 """The reasons for waiting that lie in the job's own request."""
 QUEUE_IS_FULL = re.compile(
@@ -108,12 +108,18 @@ class Executor(plugin.Executor):  # type: ignore[misc]
         for info in active:
             state, partition, reason = listed.get(info.external_jobid, ("", "", ""))
             before, info.aux["reason"] = info.aux.get("reason"), (state, reason)
-            is_stuck = state == "PENDING" and before == (state, reason)
-            if is_stuck and NEVER_STARTS.fullmatch(reason) and "," not in partition:
+            is_stuck = state not in ("RUNNING", "COMPLETING", "") and before == (state, reason)
+            if (
+                is_stuck
+                and state == "PENDING"
+                and NEVER_STARTS.fullmatch(reason)
+                and "," not in partition
+            ):
                 self._give_up(info, reason)
             elif not self._has_ended(info, state):
                 waiting.append(info)
-                reasons.update([reason] if is_stuck else [])
+                if is_stuck:
+                    reasons[state.lower() if reason == "None" else reason] += 1
         for reason, jobs in reasons.items():
             self._say(reason, f"Waiting in SLURM's queue: {counted(jobs, 'job')} ({reason}).")
         return waiting

@@ -20,7 +20,7 @@ def write_index(results: Path) -> None:
     from entronet.pages import fill
 
     records = {folder.name: provenance(folder) for folder in sorted(results.glob("[!.]*"))}
-    found = {name: record for name, record in records.items() if "edges" in record}
+    found = {name: record for name, record in records.items() if record}
     if has_index(results) or (len(found) > 1 and not (results / "index.html").exists()):
         criteria = {
             c: n for c, n in CRITERIA.items() if any(c in r["edges"] for r in found.values())

@@ -61,10 +61,12 @@ def make_plan(settings: Settings, folder: Path = Path(), *, is_named: bool = Tru
     """
     plan = Plan(settings.slurm.model_dump())
     for name, source in settings.datasets.items():
-        _dataset(plan, settings, folder, name, source, is_named)
+        _dataset(plan, settings, folder, name, source)
     inputs = [Path(path) for stage in plan.stages.values() for path in stage.files.values()]
-    for result in plan.results:
+    for result, key in plan.results.items():
         check_place(folder / "results" / result, inputs)
+        if not is_named:
+            check_dataset(folder / "results" / result, plan.stages[key].settings)
     add = _Adder(plan, settings, Size())
     for topic, experiments in STUDIES.items():
         parts = (add("experiment", topic=topic, **each, seed=settings.seed) for each in experiments)
@@ -93,9 +95,7 @@ class _Adder:
         return self.plan.stages.setdefault(key, new)
 
 
-def _dataset(
-    plan: Plan, settings: Settings, folder: Path, name: str, source: Source, is_named: bool
-) -> None:
+def _dataset(plan: Plan, settings: Settings, folder: Path, name: str, source: Source) -> None:
     paths = locate(source, settings.geo)
     inputs = {role: {"file": p.name, "sha256": file_digest(p)} for role, p in paths.items()}
     pins = {each["file"]: each["sha256"] for each in inputs.values()}
@@ -123,8 +123,6 @@ def _dataset(
         result = f"{name}-{group}" if group else name
         if result.casefold() in map(str.casefold, plan.results):
             raise InputError(f"Two results would be called {result}. Rename a dataset.")
-        if not is_named:
-            check_dataset(folder / "results" / result, name, remake, digests["source"])
         size = Size(
             found.rows, genes, min(found.regulators or genes, genes), samples, found.is_uneven
         )

@@ -42,7 +42,7 @@ def publish(
         yield from _make_way(stamp.parent, new)
         # In this order, CHECKSUMS lists each file of ours wherever the run is killed.
         for name in [CHECKSUMS, *new, stamp.name]:
-            (stamp.parent / name).parent.mkdir(exist_ok=True)
+            (stamp.parent / name).parent.mkdir(parents=True, exist_ok=True)
             (incoming / name).replace(stamp.parent / name)
     finally:
         remove(incoming)

@@ -44,7 +44,7 @@ def remove_damaged(entry: Path, pattern: str = "[!.]*") -> list[str]:
     damaged = [path for path in paths if (path.name, checksum(path)) not in written]
     for path in damaged:
         remove(path)
-    return [f"{path} was damaged, so it is made again." for path in damaged]
+    return [f"{path} was damaged. It is removed, and made again when needed." for path in damaged]
 
 
 def usage(entries: Iterable[Path]) -> dict[str, list[dict[str, float]]]:

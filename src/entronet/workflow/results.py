@@ -15,10 +15,19 @@ NEEDS = ".cache.json"
 
 
 def provenance(folder: Path) -> dict[str, Any]:
-    """A result's provenance.json. Empty if that is missing, damaged or another program's."""
+    """A dataset's provenance.json. Empty if that is missing, damaged or another program's."""
     record = read_json(folder / "provenance.json")
-    is_ours = {"format_version", "settings"} <= record.keys()
-    return record if is_ours and "entronet" in str(record.get("versions")) else {}
+    needed = {
+        "format_version",
+        "settings",
+        "inputs",
+        "dataset",
+        "genes",
+        "samples",
+        "edges",
+        "warnings",
+    }
+    return record if needed <= record.keys() else {}
 
 
 def stamps(folder: Path) -> list[Path]:
@@ -35,7 +44,7 @@ def own_files(folder: Path) -> dict[str, str | None]:
     """The files that entronet wrote, with their checksums. The stamps of 0.1.0 have only names."""
     named = (name for path in stamps(folder) for name in path.read_text(errors="replace").split())
     listed = read_json(folder / CHECKSUMS) or dict.fromkeys(named)
-    is_inside = re.compile(r"(\w+/)?\.?\w[\w.-]*").fullmatch
+    is_inside = re.compile(r"(?!.*\.\.)\.?\w[\w ./-]*").fullmatch
     return {name: digest for name, digest in listed.items() if is_inside(name)}
 
 
@@ -68,18 +77,20 @@ def check_place(folder: Path, inputs: Iterable[Path] = ()) -> None:
             )
 
 
-def check_dataset(folder: Path, name: str, source: Mapping[str, Any], sha256: str) -> None:
+def check_dataset(folder: Path, planned: Mapping[str, Any]) -> None:
     """Refuse to replace the result of another dataset, whose name happens to be the same.
 
-    A dataset stays the same if its file is edited or moved, but not both.
+    `planned` starts the new provenance. A dataset stays the same if edited or moved, not both.
     """
-    record = provenance(folder)
-    for earlier in record.get("settings", {}).get("datasets", {}).values():
-        platforms = {each["platform"].upper() for each in (earlier, source) if "platform" in each}
-        same_place = Path(earlier["source"]).resolve() == Path(source["source"]).resolve()
-        if len(platforms) > 1 or not (same_place or record["inputs"]["source"]["sha256"] == sha256):
-            what = " on ".join(earlier[key] for key in ("source", "platform") if key in earlier)
-            raise InputError(
-                f"{folder} holds the result of {what}. Choose another --name, or add "
-                f"--name {name} to replace it."
-            )
+    if not (earlier := provenance(folder)):
+        return
+    ((_, old),), ((name, new),) = (r["settings"]["datasets"].items() for r in (earlier, planned))
+    same_place = Path(old["source"]).resolve() == Path(new["source"]).resolve()
+    same_bytes = earlier["inputs"]["source"]["sha256"] == planned["inputs"]["source"]["sha256"]
+    platforms = {each["platform"].upper() for each in (old, new) if "platform" in each}
+    if len(platforms) > 1 or not (same_place or same_bytes):
+        what = " on ".join(old[key] for key in ("source", "platform") if key in old)
+        raise InputError(
+            f"{folder} holds the result of {what}. Choose another --name, or add "
+            f"--name {name} to replace it."
+        )

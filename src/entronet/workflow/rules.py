@@ -15,6 +15,7 @@ from entronet.errors import InputError
 from entronet.workflow.driver import take_over, use_writable_caches
 from entronet.workflow.executor import Executor
 from entronet.workflow.job import ERROR, NOTE, Job
+from entronet.workflow.receipts import remove_damaged
 from entronet.workflow.stages import PLAN_VARIABLE, Stage, load_plan, stamp
 
 SENT_OUT = ("pairs", "triplets", "candidates", "subsample", "experiment")
@@ -47,10 +48,19 @@ class Wiring:
         """`entronet run` hands its plan on, and so does Snakemake to its jobs on a cluster."""
         return PLAN_VARIABLE not in os.environ
 
-    def start(self) -> None:
+    def start(self, dag: Any) -> None:
         """Before the first job."""
         with _plain_errors():
             take_over(Path())
+            jobs = list(dag.needrun_jobs())
+            if any(dag.reason(job).forced for job in jobs):  # work that planning could not foresee
+                read = {Path(path).parent for job in jobs for path in job.input}
+                made = {Path(path).parent for job in jobs for path in job.output}
+                entries = (Path(stage.folder) for stage in self.plan.stages.values())
+                if notes := [
+                    n for e in (read - made).intersection(entries) for n in remove_damaged(e)
+                ]:
+                    raise InputError("\n".join([*notes, "Run the same command again."]))
 
     def results(self, wildcards: Any) -> list[str]:
         """The stamps of all datasets."""
@@ -61,6 +71,17 @@ class Wiring:
     def stamp(self, result: str) -> str:
         """The file that stands for a whole result."""
         return stamp(result, self.last_keys[result])
+
+    def stamp_of_file(self, workflow: Any) -> Callable[[Any], str]:
+        """The input of one file of a result. Without the stamp, the file is stale or damaged."""
+
+        def path(wildcards: Any) -> str:
+            own = Path(self.stamp(wildcards.result))
+            if not own.exists():  # to Snakemake, that is no reason to remake a file that exists
+                workflow.dag.forcefiles.add(str(own.with_name(wildcards.file)))
+            return str(own)
+
+        return path
 
     def cached(self, *patterns: str) -> Any:
         """The files of the stages before a job's own, in all their chunks."""

@@ -9,6 +9,7 @@ from typing import Any
 from entronet.config import load_settings
 from entronet.discretize import Binned
 from entronet.errors import InputError
+from entronet.files import read_json
 from entronet.labels import CRITERIA
 from entronet.null import TripletNull
 from entronet.readers.edges import _name, read_genes
@@ -26,8 +27,8 @@ Links = dict[tuple[str, str], tuple[float, ...]]
 def explain_result(result: Path, first: str, second: str) -> str:
     """From the result's evidence, or from its tables if another version of the code wrote that."""
     record = provenance(result)
-    if "edges" not in record:
-        if is_ours(result) and not record:
+    if not record:
+        if is_ours(result) and not read_json(result / "provenance.json"):
             raise _damaged(result, "provenance.json")
         raise InputError(f"{result} is not a run's folder, such as results/example.")
     if record.get("evidence_format") == evidence_format():
@@ -110,7 +111,10 @@ def _links(result: Path, table: str, edges: int, genes: set[str]) -> Links:
 
 
 def _rerun(result: Path) -> str:
-    return shlex.join(["entronet", "run", "--config", str(result / "config.yaml")])
+    words = ["entronet", "run", "--config", str(result / "config.yaml")]
+    if result.parent.name == "results" and result.parent.parent != Path():
+        words += ["--out", str(result.parent.parent)]
+    return shlex.join(words)
 
 
 def _damaged(result: Path, name: str) -> InputError:
