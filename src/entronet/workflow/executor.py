@@ -4,7 +4,6 @@ The plugin takes a job that has left squeue, was preempted or can never start fo
 running, and a full queue for a job's failure.
 """
 
-import asyncio
 import math
 import re
 import shlex
@@ -51,7 +50,7 @@ class Executor(plugin.Executor):  # type: ignore[misc]
         """Submit a job that keeps within its partition's time limit, once the queue has room."""
         if self.stopping.wait(max(self.full_until - time.monotonic(), 0)):
             return
-        with suppress(SlurmError):  # sbatch then meets the same fault, and reports it
+        with suppress(Exception):  # the pool would swallow it, and the job be waited for
             if job.resources.get("runtime"):
                 limit = _time_limit(str(job.resources.get("slurm_partition") or ""))
                 job.resources.runtime = min(job.resources.runtime, limit)
@@ -81,7 +80,7 @@ class Executor(plugin.Executor):  # type: ignore[misc]
             yield each
 
     async def sleep(self) -> None:
-        await asyncio.to_thread(self.stopping.wait, self.pause)
+        self.stopping.wait(self.pause)  # nothing else runs in this loop
 
     def cancel(self) -> None:
         """By name, which also finds the jobs that are being submitted or checked just now."""
@@ -109,12 +108,9 @@ class Executor(plugin.Executor):  # type: ignore[misc]
             state, partition, reason = listed.get(info.external_jobid, ("", "", ""))
             before, info.aux["reason"] = info.aux.get("reason"), (state, reason)
             is_stuck = state not in ("RUNNING", "COMPLETING", "") and before == (state, reason)
-            if (
-                is_stuck
-                and state == "PENDING"
-                and NEVER_STARTS.fullmatch(reason)
-                and "," not in partition
-            ):
+            # Among several partitions, the reason is that of only one.
+            is_hopeless = NEVER_STARTS.fullmatch(reason) and "," not in partition
+            if is_stuck and state == "PENDING" and is_hopeless:
                 self._give_up(info, reason)
             elif not self._has_ended(info, state):
                 waiting.append(info)

@@ -53,14 +53,8 @@ class Wiring:
         with _plain_errors():
             take_over(Path())
             jobs = list(dag.needrun_jobs())
-            if any(dag.reason(job).forced for job in jobs):  # work that planning could not foresee
-                read = {Path(path).parent for job in jobs for path in job.input}
-                made = {Path(path).parent for job in jobs for path in job.output}
-                entries = (Path(stage.folder) for stage in self.plan.stages.values())
-                if notes := [
-                    n for e in (read - made).intersection(entries) for n in remove_damaged(e)
-                ]:
-                    raise InputError("\n".join([*notes, "Run the same command again."]))
+            if any(dag.reason(job).forced for job in jobs):
+                self._check_inputs(jobs)
 
     def results(self, wildcards: Any) -> list[str]:
         """The stamps of all datasets."""
@@ -148,6 +142,14 @@ class Wiring:
     def result_name(self, wildcards: Any) -> str:
         """Of a report."""
         return str(self._stage(wildcards).settings["name"])
+
+    def _check_inputs(self, jobs: list[Any]) -> None:
+        """Planning cannot know what Snakemake is forced to rerun, so it has not checked for it."""
+        read = {Path(path).parent for job in jobs for path in job.input}
+        made = {Path(path).parent for job in jobs for path in job.output}
+        entries = (read - made) & {Path(stage.folder) for stage in self.plan.stages.values()}
+        if notes := [note for entry in sorted(entries) for note in remove_damaged(entry)]:
+            raise InputError("\n".join([*notes, "Run the same command again."]))
 
     def _stage(self, wildcards: Any) -> Stage:
         return self.plan.stages[wildcards.get("key") or self.last_keys[wildcards.result]]
