@@ -311,7 +311,7 @@ def test_rows_keep_their_names_where_the_platform_has_no_genes(server, table):
     dataset = entronet.read("GSE9", geo=server.geo)
     assert (dataset.features, dataset.symbols) == (PROBES, None)
     assert "no table of the platform's genes" in dataset.steps[-1]["action"]
-    with pytest.raises(InputError, match="has no table with genes"):
+    with pytest.raises(InputError, match="has no table with a column"):
         entronet.read("GSE9", "GPL9", geo=server.geo)
 
 

@@ -29,7 +29,7 @@ def annotate(
     if all(some in ([], [CONTROL]) for some in genes.values()):
         if required:
             raise InputError(
-                f"{path} has no table with genes in a column such as 'Gene Symbol' or 'SYMBOL'."
+                f"{path} has no table with a column such as 'Gene Symbol' or 'SYMBOL' filled in."
             )
         return dataset.after("Found no table of the platform's genes.")
     known = sum(feature in genes for feature in dataset.features)
