@@ -6,7 +6,7 @@ if "datasets" not in config and Wiring.has_to_plan():
     configfile: "config/config.yaml"
 
 
-wiring = Wiring(config)
+wiring = Wiring(config, workflow.configfiles)
 cached, script = wiring.cached, wiring.script
 THREADS = wiring.threads(workflow.resource_settings.max_threads or workflow.cores)
 COMMAND = "exec {params.command:q} 2> {log:q}"
@@ -23,7 +23,7 @@ wildcard_constraints:
 
 
 onstart:
-    wiring.start()
+    wiring.start(workflow.dag)
 
 
 include: "rules/read.smk"

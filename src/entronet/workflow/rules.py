@@ -3,17 +3,20 @@
 import math
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from snakemake.io import ancient
+from snakemake_interface_executor_plugins.registry import ExecutorPluginRegistry
 
 from entronet.errors import InputError
 from entronet.workflow.driver import take_over, use_writable_caches
-from entronet.workflow.job import ERROR, Job
-from entronet.workflow.stages import PLAN_VARIABLE, Stage, is_whole, load_plan, stamp
+from entronet.workflow.executor import Executor
+from entronet.workflow.job import ERROR, NOTE, Job
+from entronet.workflow.receipts import remove_damaged
+from entronet.workflow.stages import PLAN_VARIABLE, Stage, load_plan, stamp
 
 SENT_OUT = ("pairs", "triplets", "candidates", "subsample", "experiment")
 SHORT_SECONDS = 2
@@ -24,14 +27,19 @@ SMALL_SECONDS, SMALL_MB = 60, 2000
 class Wiring:
     """Turns a plan into paths and commands. Paths are `cache/STAGE/{key}/FILE`."""
 
-    def __init__(self, config: dict[str, Any]) -> None:
+    def __init__(self, config: dict[str, Any], config_files: Sequence[str] = ()) -> None:
         with _plain_errors():
             if self.has_to_plan():
-                from entronet.config import load_settings
+                from entronet.config import load_settings, relocated
+                from entronet.workflow.cache import discard_damaged
                 from entronet.workflow.plan import make_plan
 
                 use_writable_caches(Path())
-                os.environ[PLAN_VARIABLE] = str(make_plan(load_settings(config)).save(Path()))
+                plan = make_plan(relocated(load_settings(config), *map(Path, config_files[-1:])))
+                damage = discard_damaged(plan, Path(), plan.results | plan.studies)
+                for note in [*plan.notes, *damage]:
+                    print(NOTE + note, file=sys.stderr)
+                os.environ[PLAN_VARIABLE] = str(plan.save(Path()))
             self.plan = load_plan(Path(os.environ[PLAN_VARIABLE]))
         self.last_keys = self.plan.results | self.plan.studies
 
@@ -40,10 +48,13 @@ class Wiring:
         """`entronet run` hands its plan on, and so does Snakemake to its jobs on a cluster."""
         return PLAN_VARIABLE not in os.environ
 
-    def start(self) -> None:
+    def start(self, dag: Any) -> None:
         """Before the first job."""
         with _plain_errors():
             take_over(Path())
+            jobs = list(dag.needrun_jobs())
+            if any(dag.reason(job).forced for job in jobs):
+                self._check_inputs(jobs)
 
     def results(self, wildcards: Any) -> list[str]:
         """The stamps of all datasets."""
@@ -52,11 +63,19 @@ class Wiring:
         return [self.stamp(result) for result in self.plan.results]
 
     def stamp(self, result: str) -> str:
-        """A result's stamp, which is withdrawn if one of its files has gone."""
-        path = Path(stamp(result, self.last_keys[result]))
-        if path.exists() and not is_whole(path):
-            path.replace(stamp(result, "unfinished"))
-        return str(path)
+        """The file that stands for a whole result."""
+        return stamp(result, self.last_keys[result])
+
+    def stamp_of_file(self, workflow: Any) -> Callable[[Any], str]:
+        """The input of one file of a result. Without the stamp, the file is stale or damaged."""
+
+        def path(wildcards: Any) -> str:
+            own = Path(self.stamp(wildcards.result))
+            if not own.exists():  # to Snakemake, that is no reason to remake a file that exists
+                workflow.dag.forcefiles.add(str(own.with_name(wildcards.file)))
+            return str(own)
+
+        return path
 
     def cached(self, *patterns: str) -> Any:
         """The files of the stages before a job's own, in all their chunks."""
@@ -101,14 +120,18 @@ class Wiring:
             return math.ceil((300 + 1.2 * self._stage(wildcards).memory_mb) * 2.0 ** (attempt - 1))
 
         def minutes(wildcards: Any, attempt: int) -> int:
-            return math.ceil((10 + self._stage(wildcards).seconds / 15) * 2.0 ** (attempt - 1))
+            ample = (10 + self._stage(wildcards).seconds / 15) * 2.0 ** (attempt - 1)
+            return math.ceil(self.plan.slurm["time"] or ample)
 
-        names = ("partition", "account")
-        chosen = {f"slurm_{name}": value for name in names if (value := self.plan.slurm[name])}
+        names = {"slurm_partition": "partition", "slurm_account": "account", "qos": "qos"}
+        chosen = {
+            theirs: self.plan.slurm[ours] for theirs, ours in names.items() if self.plan.slurm[ours]
+        }
         return {"mem_mb": memory, "runtime": minutes} | chosen
 
     def for_cluster(self, workflow: Any) -> None:
         """Keep the rules whose jobs are all small on the submitting host, and limit the others."""
+        ExecutorPluginRegistry().get_plugin("slurm").executor = Executor
         stages = self.plan.stages.values()
         large = {s.name for s in stages if s.seconds > SMALL_SECONDS or s.memory_mb > SMALL_MB}
         sent_out = {*SENT_OUT, *large} - {"publish"}
@@ -119,6 +142,14 @@ class Wiring:
     def result_name(self, wildcards: Any) -> str:
         """Of a report."""
         return str(self._stage(wildcards).settings["name"])
+
+    def _check_inputs(self, jobs: list[Any]) -> None:
+        """Planning cannot know what Snakemake is forced to rerun, so it has not checked for it."""
+        read = {Path(path).parent for job in jobs for path in job.input}
+        made = {Path(path).parent for job in jobs for path in job.output}
+        entries = (read - made) & {Path(stage.folder) for stage in self.plan.stages.values()}
+        if notes := [note for entry in sorted(entries) for note in remove_damaged(entry)]:
+            raise InputError("\n".join([*notes, "Run the same command again."]))
 
     def _stage(self, wildcards: Any) -> Stage:
         return self.plan.stages[wildcards.get("key") or self.last_keys[wildcards.result]]
