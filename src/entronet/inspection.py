@@ -19,7 +19,8 @@ SHOWN = 8
 def inspect(source: Source, geo: Geo) -> Iterator[str]:
     """Lines about each of the source's platforms."""
     try:
-        yield from _lines(read_files(locate(source, geo), source.platform, source.transpose))
+        files = locate(source, geo)
+        yield from _lines(read_files(files, source.platform, source.transpose, source.is_annotated))
     except SeveralPlatformsError as error:
         if source.platform:
             raise
@@ -46,6 +47,7 @@ def _lines(dataset: Dataset) -> Iterator[str]:
         genes = {some[0] for some in dataset.symbols if len(some) == 1} - {CONTROL}
         yield f"Genes: {len(genes):,}"
     yield from (f"  {step['action']}" for step in dataset.steps)
+    yield from (f"Warning: {warning}" for warning in dataset.warnings)
     yield "Samples:"
     for key, values in dataset.sample_table.items():
         tally = Counter(value or "(unknown)" for value in values)

@@ -85,6 +85,8 @@ def test_why_agrees_with_the_old_tables(made, tmp_path):
         said = explain_result(result, *pair)
         verdicts = tuple(frozenset(pair) in edges for edges in networks.values())
         assert tuple(f"{label}: an edge" in said for label in networks) == verdicts
+        if verdicts[0]:
+            assert ("strongest witness" in said) != verdicts[2]
         seen.add(verdicts)
     assert len(seen) >= 3
 

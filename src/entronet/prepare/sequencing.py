@@ -27,15 +27,14 @@ def normalize_counts(dataset: Dataset) -> Dataset:
         )
     if len(dataset.features) >= FEWEST_GENES:
         dataset = _drop_empty_libraries(dataset)
-        read = _one_read(dataset.values)
-        dataset = _drop_faint(dataset, read)
+        dataset = _drop_faint(dataset)
     if len(dataset.features) < FEWEST_GENES:
         dataset = dataset.warned(
             f"Library depth cannot be estimated from fewer than {FEWEST_GENES} genes, and may "
             "link them. Give the whole table of counts, and name the genes with --genes."
         )
         return dataset.after("Took log2(count + 1).", values=np.log2(dataset.values + 1))
-    scaled, sizes, lacking = _scaled(dataset.values)
+    read, (scaled, sizes, lacking) = _one_read(dataset.values), _scaled(dataset.values)
     action = "Scaled the libraries to their median depth, and took log2(count + 1)."
     dataset = dataset.after(action, values=np.log2(scaled + 1, dtype=np.float32))
     return with_noise(_correct_depth(dataset, scaled, read / sizes, 1), lacking)
@@ -82,13 +81,13 @@ def _one_read(counts: Floats) -> float:
     return float(max(1, np.gcd.reduce(np.rint(some[some > 0]).astype(np.int64), initial=0)))
 
 
-def _drop_faint(dataset: Dataset, read: float) -> Dataset:
+def _drop_faint(dataset: Dataset) -> Dataset:
     """Bulk libraries give a gene that matters ten reads. In single cells one molecule is usual."""
     seen, totals = dataset.values > 0, np.nansum(dataset.values, axis=0)
-    if 2 * np.sum(dataset.values > 3 * read) < seen.sum():
+    if 2 * np.sum(dataset.values > 3) < seen.sum():
         return _drop_rare(dataset, seen)
     needed = max(3, len(totals) // 10)
-    enough = dataset.values >= FEW_READS * read * totals / np.median(totals)
+    enough = dataset.values >= FEW_READS * totals / np.median(totals)
     lack = f"with {FEW_READS} reads, at the median depth, in fewer than {needed} samples"
     return _keep(dataset, enough.sum(axis=1) >= needed, lack)
 

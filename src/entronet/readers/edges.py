@@ -31,7 +31,7 @@ def read_edges(path: Path) -> EdgeList:
     for line, row in zip(lines[start:], body, strict=True):
         if len(row) <= max(source, target) or not (row[source] and row[target]):
             raise InputError(f"{path}, line {line.number} should name a regulator and a target.")
-    sources, targets = ([_name(row[at]) for row in body] for at in (source, target))
+    sources, targets = ([unescaped(row[at]) for row in body] for at in (source, target))
     check_names(sources + targets, path)
     third = max(source, target) + 1
     marks = ["".join(row[third : third + 1]) for row in body]
@@ -53,7 +53,7 @@ def as_scores(marks: list[str]) -> list[float] | None:
 def read_genes(path: Path) -> tuple[list[str], list[str] | None]:
     """The genes of a result's genes.tsv, and its regulators if it had a list."""
     header, *rows = (cells(line.text, "\t") for line in read_lines(path))
-    genes = [_name(row[0]) for row in rows]
+    genes = [unescaped(row[0]) for row in rows]
     if "regulator" not in header:
         return genes, None
     at = header.index("regulator")
@@ -77,7 +77,8 @@ def _header(rows: list[list[str]]) -> tuple[int, int, int]:
     return titles, 0, 1
 
 
-def _name(cell: str) -> str:
+def unescaped(cell: str) -> str:
+    """A name without the mark that keeps a spreadsheet from running it."""
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell
 
 

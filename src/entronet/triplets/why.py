@@ -1,13 +1,14 @@
 """Why one pair is in a network, or is not."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from entronet.arrays import LANES
+from entronet.arrays import LANES, Floats
 from entronet.errors import InputError, a_few
 from entronet.kernels import grid
 from entronet.kernels.spearman import spearman
@@ -36,7 +37,9 @@ class Explanation:
 
     def __str__(self) -> str:
         x, y = self.genes
-        lines = [in_words(x, y, self.mi, self.q, self.spearman)]
+        q = "< 1e-06" if self.q < 1e-6 else f"= {self.q:.2g}"
+        figures = f"Spearman {self.spearman:+.2f}, q {q} among all pairs"
+        lines = [f"{x} and {y} share {self.mi:.3f} nats ({figures})."]
         if not self.significant:
             return f"{lines[0]}\nChance explains that, so the pair is in no network."
         for name in self.edge:
@@ -73,9 +76,7 @@ def explain(
     x, y = tested_pair(first, second, binned.genes, binned.sources)
     source, target = sorted((x, y))
 
-    def mi(a: int, b: int) -> np.float32:
-        return np.float32(evidence.blocks[max(a, b) // LANES][max(a, b) % LANES, min(a, b)])
-
+    mi = partial(information, evidence.blocks)
     tile = neighbourhood(evidence.significant(), target - target % LANES)
     tile = replace(tile, edges=np.flatnonzero((tile.sources == source) & (tile.genes == target)))
     removers = {name: criterion(name, evidence, **own)(tile) for name, own in criteria.items()}
@@ -95,6 +96,11 @@ def explain(
     )
 
 
+def information(blocks: Sequence[Floats], a: int, b: int) -> np.float32:
+    """Of two genes, of which one is a source."""
+    return np.float32(blocks[max(a, b) // LANES][max(a, b) % LANES, min(a, b)])
+
+
 def tested_pair(first: str, second: str, genes: list[str], sources: int) -> tuple[int, int]:
     """The places of two names among the genes, of which the first `sources` are regulators."""
     x, y = _number(first, genes), _number(second, genes)
@@ -103,12 +109,6 @@ def tested_pair(first: str, second: str, genes: list[str], sources: int) -> tupl
     if min(x, y) >= sources:
         raise InputError(f"Neither {first} nor {second} is a regulator, so they were not tested.")
     return x, y
-
-
-def in_words(x: str, y: str, mi: float, q: float, spearman: float) -> str:
-    """The sentence about a pair's link."""
-    shown = "< 1e-06" if q < 1e-6 else f"= {q:.2g}"
-    return f"{x} and {y} share {mi:.3f} nats (q {shown}, Spearman {spearman:+.2f})."
 
 
 def _number(name: str, genes: list[str]) -> int:

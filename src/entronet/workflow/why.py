@@ -3,25 +3,26 @@
 import csv
 import shlex
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from entronet.config import load_settings
-from entronet.discretize import Binned
+from entronet.discretize import Binned, discretize
 from entronet.errors import InputError
 from entronet.files import read_json
+from entronet.kernels.witnesses import TIE
 from entronet.labels import CRITERIA
 from entronet.null import TripletNull
-from entronet.readers.edges import _name, read_genes
+from entronet.readers import read_files
+from entronet.readers.edges import read_genes, unescaped
 from entronet.threshold import Threshold
 from entronet.triplets.evidence import Evidence, blocks_around
-from entronet.triplets.why import Explanation, explain, in_words, tested_pair
+from entronet.triplets.why import Explanation, explain, information, tested_pair
 from entronet.workflow.publish import EVIDENCE, evidence_format
 from entronet.workflow.results import changed_files, is_ours, provenance
 from entronet.workflow.store import load
-
-Links = dict[tuple[str, str], tuple[float, ...]]
-"""The information, q and Spearman correlation of edges, under both orders of their genes."""
 
 
 def explain_result(result: Path, first: str, second: str) -> str:
@@ -58,56 +59,52 @@ def _from_evidence(result: Path, record: Mapping[str, Any], first: str, second: 
 
 
 def _from_tables(result: Path, record: Mapping[str, Any], first: str, second: str) -> Iterator[str]:
-    """Which networks have the pair, and through which gene the others link it."""
-    for name in changed_files(result, ["genes.tsv", *(f"{n}.tsv" for n in record["edges"])]):
+    """Which networks have the pair, and its strongest witness by the stored matrix and settings."""
+    tables = {name: f"{name}.tsv" for name in CRITERIA if name in record["edges"]}
+    for name in changed_files(result, ["genes.tsv", "expression.tsv.gz", *tables.values()]):
         raise _damaged(result, name)
-    genes, regulators = read_genes(result / "genes.tsv")
-    sources = regulators or genes
-    x, y = (genes[at] for at in tested_pair(first, second, genes, len(sources)))
-    networks = {
-        name: _links(result, f"{name}.tsv", record["edges"][name], {x, y})
-        for name in CRITERIA
-        if name in record["edges"]
+    settings = load_settings(record["settings"])
+    matrix = read_files({"source": result / "expression.tsv.gz"}, None, transpose=False)
+    names = list(map(unescaped, matrix.features))
+    matrix = replace(matrix, features=names, regulators=read_genes(result / "genes.tsv")[1])
+    binned = discretize(matrix, **settings.for_bins() | {"bins": record["bins"]})
+    genes, (x, y) = binned.genes, tested_pair(first, second, binned.genes, binned.sources)
+    mi = partial(information, blocks_around(binned, settings.entropy.estimator, (x, y)))
+    yield f"{genes[x]} and {genes[y]} share {mi(x, y):.3f} nats."
+    is_edge = {
+        name: _has_edge(result, table, record["edges"][name], {genes[x], genes[y]})
+        for name, table in tables.items()
     }
-    links = {pair: link for each in reversed(networks.values()) for pair, link in each.items()}
-    if (x, y) in links:
-        yield in_words(x, y, *links[x, y])
-    else:
-        yield f"{x} and {y} are linked in no network."
-    for name, each in networks.items():
-        yield f"{CRITERIA[name]}: {'an' if (x, y) in each else 'no'} edge."
-    if all((x, y) in each for each in networks.values()):
+    yield from (f"{CRITERIA[name]}: {'an' if has else 'no'} edge." for name, has in is_edge.items())
+    if all(is_edge.values()) or not is_edge.get("relevance", True):
         return
-    legs = {
-        z: (links[x, z][0], links[y, z][0]) for z in sources if {(x, z), (y, z)} <= links.keys()
-    }
-    if legs:
-        z = max(legs, key=lambda gene: min(legs[gene]))
+    legs = {z: min(mi(x, z), mi(y, z)) for z in range(binned.sources) if z not in (x, y)}
+    z = max(legs, key=lambda gene: float(legs[gene]), default=None)
+    if z is not None and legs[z] > mi(x, y) + TIE:
         yield (
-            f"Both are linked to {z}, which shares {legs[z][0]:.3f} nats with {x} and "
-            f"{legs[z][1]:.3f} with {y}."
+            f"Its strongest witness is {genes[z]}, which shares {mi(x, z):.3f} nats with "
+            f"{genes[x]} and {mi(y, z):.3f} with {genes[y]}."
         )
     yield (
-        "Another version of entronet made this result, so only its tables are known. "
-        f"For the witnesses, make it anew: {_rerun(result)} --name NAME"
+        "Another version of entronet made this result, so its tests are not repeated. "
+        f"For those, make it anew: {_rerun(result)} --name NAME"
     )
 
 
-def _links(result: Path, table: str, edges: int, genes: set[str]) -> Links:
-    """The edges at some genes, from a table that should have so many edges in all."""
-    links: Links = {}
+def _has_edge(result: Path, table: str, edges: int, pair: set[str]) -> bool:
+    """In a table that should have so many edges in all."""
+    found = False
     try:
         with (result / table).open(encoding="utf-8", newline="") as file:
             rows = csv.reader(file, delimiter="\t")
             next(rows, None)
-            for source, target, mi, q, spearman, *_ in rows:
-                if genes.intersection(pair := (_name(source), _name(target))):
-                    links[pair] = links[pair[::-1]] = float(mi), float(q), float(spearman)
+            for source, target, *_ in rows:
+                found |= {unescaped(source), unescaped(target)} == pair
     except (OSError, ValueError, csv.Error):
         raise _damaged(result, table) from None
     if rows.line_num != edges + 1:
         raise _damaged(result, table)
-    return links
+    return found
 
 
 def _rerun(result: Path) -> str:
