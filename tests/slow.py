@@ -35,14 +35,12 @@ def frequencies(counts, estimator):
 
 def blended(counts):
     """Each bin of x and of y shared between the two knots round it."""
-    result = np.zeros([max(2, -(-size // 2)) for size in counts.shape[:2]] + [counts.shape[2]])
-    for x, y in np.ndindex(counts.shape[:2]):
-        places = (
-            np.array([x, y]) / np.subtract(counts.shape[:2], 1) * np.subtract(result.shape[:2], 1)
-        )
-        for knots in np.ndindex(result.shape[:2]):
-            result[knots] += counts[x, y] * np.maximum(1 - abs(places - knots), 0).prod()
-    return result
+
+    def shares(bins):
+        knots = np.linspace(0, bins - 1, max(2, -(-bins // 2)))
+        return np.array([np.interp(range(bins), knots, one) for one in np.eye(len(knots))])
+
+    return np.einsum("ax,by,xyz->abz", shares(counts.shape[0]), shares(counts.shape[1]), counts)
 
 
 def information(counts, estimator):

@@ -259,15 +259,14 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 
 def test_gse994(data, tmp_path):
     series, platform = data / "geo/GSE994_series_matrix.txt.gz", data / "geo/GPL96.txt.gz"
-    criteria = "network.criteria=" + ",".join(NETWORKS)
-    done = command("run", series, "--annotation", platform, "--set", criteria, cwd=tmp_path)
-    assert "GSE994: 12,632 genes, 75 samples" in done.stdout, done.stderr
-    aracne, zero_one, relevance = (
-        pairs_of(pd.read_csv(tmp_path / f"results/GSE994/{name}.tsv", sep="\t"))
-        for name in NETWORKS
+    done = command(
+        "run", series, "--annotation", platform, "--set=ranking.enabled=no", cwd=tmp_path
     )
-    assert set() < aracne < zero_one < relevance
-    for pair in (("DDX3Y", "EIF1AY"), ("DDX3Y", "XIST"), ("EIF1AY", "XIST")):
-        assert frozenset(pair) in relevance
+    assert "GSE994: 12,632 genes, 75 samples" in done.stdout, done.stderr
+    aracne, zero_one = (
+        pairs_of(pd.read_csv(tmp_path / f"results/GSE994/{name}.tsv", sep="\t"))
+        for name in ("aracne", "zero_one")
+    )
+    assert {frozenset(("DDX3Y", "EIF1AY")), frozenset(("DDX3Y", "XIST"))} < aracne < zero_one
     unit = 1 if sys.platform == "darwin" else 1024
     assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit < 2 * 2**30

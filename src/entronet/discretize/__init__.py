@@ -10,7 +10,8 @@ from entronet.discretize.bins import bin_codes, default_bins, equal_frequency
 from entronet.discretize.margins import margin_classes
 from entronet.discretize.ranks import ranks_of, standardised
 
-MOST_CLASSES = 16
+MOST_CLASSES, MOST_ORDERED_CLASSES = 16, 10
+"""Each pair of classes needs a null. Blending makes it depend less on the margins."""
 END_BINS = 3
 """Bins of X and Y in a test of I(X;Y|Z)."""
 
@@ -58,7 +59,9 @@ def discretize(
         standardised=standardised(values)[order],
         bins=bins,
         codes=codes,
-        classes=margin_classes(codes, bins, MOST_CLASSES, ordered=ordered),
+        classes=margin_classes(
+            codes, bins, MOST_ORDERED_CLASSES if ordered else MOST_CLASSES, ordered=ordered
+        ),
         end_bins=end_bins,
         end_codes=equal_frequency(ranks, end_bins),
         witness_bins=strata,

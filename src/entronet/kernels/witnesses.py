@@ -53,13 +53,13 @@ def _strength(pairs: Significant, a: int, b: int, information: Any) -> Any:
 
 
 @inline
-def _closeness(pairs: Significant, a: int, b: int) -> float:
+def _closeness(values: Floats, places: Integers, a: int, b: int) -> float:
     """Orders pairs of equal strength: by Pearson's correlation to five places, and else by how
     near their names are, which makes a chain of identical genes and no hub."""
     correlation = 0.0
-    for sample in range(pairs.standardised.shape[1]):
-        correlation += np.float64(pairs.standardised[a, sample]) * pairs.standardised[b, sample]
-    apart = abs(pairs.alphabetical[a] - pairs.alphabetical[b]) / len(pairs.rows)
+    for sample in range(values.shape[1]):
+        correlation += np.float64(values[a, sample]) * values[b, sample]
+    apart = abs(places[a] - places[b]) / len(places)
     return float(np.rint(abs(correlation) * 1e5) - apart)
 
 
@@ -110,23 +110,29 @@ def next_witnesses(
     last of its equals.
     """
     witnesses = np.full((len(edges), most), -1, np.int32)
+    values, places, least_bias = pairs.standardised, pairs.alphabetical, pairs.bias.min()
     for item in range(len(edges)):
         edge, at, found = edges[item], cursors[item], 0
         gene, source, own = genes[edge], sources[edge], np.nan
         needed = strengths[edge] / (1 - tolerance)
         lowest, clear = max(needed - TIE, 0), needed + TIE
-        while found < most and at < len(genes) and genes[at] == gene and strengths[at] > lowest:
-            candidate, near = sources[at], strengths[at]
+        while found < most and (at < edge or (at < len(genes) and genes[at] == gene)):
+            candidate, near = sources[np.uintp(at)], strengths[np.uintp(at)]
+            if near <= lowest:
+                break
             at += 1
             if candidate == source:
                 continue
-            far = _strength(pairs, source, candidate, _information(pairs, source, candidate))
+            far = _information(pairs, source, candidate)
+            if far - least_bias <= lowest:  # most candidates end here
+                continue
+            far = _strength(pairs, source, candidate, far)
             if far <= lowest:
                 continue
             if min(near, far) <= clear and np.isnan(own):
-                own = _closeness(pairs, gene, source)
-            if (near > clear or _closeness(pairs, gene, candidate) > own) and (
-                far > clear or _closeness(pairs, source, candidate) > own
+                own = _closeness(values, places, gene, source)
+            if (near > clear or _closeness(values, places, gene, candidate) > own) and (
+                far > clear or _closeness(values, places, source, candidate) > own
             ):
                 witnesses[item, found] = candidate
                 found += 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from entronet.arrays import Floats, Integers
+from entronet.arrays import LANES, Floats, Integers
 from entronet.kernels import witnesses
 
 
@@ -14,6 +14,7 @@ class Neighbourhood:
     """Each gene's significant sources, strongest first. An edge is a place in these lists."""
 
     pairs: witnesses.Significant
+    first: int  # gene
     genes: Integers
     sources: Integers
     information: Floats
@@ -22,7 +23,8 @@ class Neighbourhood:
 
     def cursors(self, edges: Integers) -> Integers:
         """Where the search for each edge's witnesses begins."""
-        return np.searchsorted(self.genes, self.genes[edges])
+        starts = np.searchsorted(self.genes, np.arange(LANES, dtype=np.int32) + self.first)
+        return starts.take(self.genes[edges] - self.first)
 
     def next_witnesses(
         self, edges: Integers, cursors: Integers, most: int, tolerance: float = 0
@@ -53,4 +55,4 @@ def neighbourhood(pairs: witnesses.Significant, first: int) -> Neighbourhood:
     order = np.argsort((by_strength << 24) + sources)
     genes, sources = genes[order], sources[order]
     edges = np.flatnonzero(sources < genes)
-    return Neighbourhood(pairs, genes, sources, information[order], strengths[order], edges)
+    return Neighbourhood(pairs, first, genes, sources, information[order], strengths[order], edges)
