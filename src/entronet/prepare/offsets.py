@@ -7,6 +7,7 @@ from entronet.dataset import Dataset
 from entronet.discretize.ranks import standardised
 from entronet.errors import counted
 from entronet.prepare.draws import draws
+from entronet.prepare.ties import tied_floor
 
 FEWEST_GENES = 20
 """With fewer, the genes' own variation cannot be told from the samples'."""
@@ -77,7 +78,9 @@ def spared(before: Floats, after: Floats) -> tuple[Mask, str]:
     follows the biology, and would link the genes that it makes more variable to that.
     """
     is_worse = np.nanvar(after, axis=1, keepdims=True) > np.nanvar(before, axis=1, keepdims=True)
-    is_worse &= is_worse.mean() > 0.25
+    is_telling = tied_floor(before).mean(axis=1) < 0.1  # zeros stay zeros at any level
+    is_worse[~is_telling] = False
+    is_worse &= 4 * is_worse.sum() > is_telling.sum()
     rows = counted(int(is_worse.sum()), "row")
     return is_worse, f", but for {rows} that it would make more variable" if is_worse.any() else ""
 
