@@ -96,6 +96,10 @@ def test_a_missing_mark_makes_no_edge_of_a_zero(saved, gap, place):
         assert entronet.evaluate(frame, frame).known == 2
 
 
+def test_marks_may_precede_the_genes(saved):
+    assert read_edges(saved("weight,target,TF\n1,B,A\n0,C,A\n")).scores == [1, 0]
+
+
 def test_edges_need_no_mark_where_only_the_others_have_one():
     gold = pd.DataFrame([("A", "B", None), ("A", "C", None), ("B", "C", 0)])
     assert entronet.evaluate(gold, gold).known == 2

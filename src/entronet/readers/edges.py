@@ -11,6 +11,7 @@ from entronet.readers.text import cells, check_names, find_separator, read_lines
 
 _SOURCE = re.compile(r"(?i)(regulators?|source|from|tfs?|transcription.?factor|gene.?[1a])(\W|_|$)")
 _TARGET = re.compile(r"(?i)(targets?|to|tg|gene.?[2b]?|regulated)(\W|_|gene|$)")
+_MARK = re.compile(r"(?i)weight|score|edge|label|value|interaction")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ def read_edges(path: Path) -> EdgeList:
             raise InputError(f"{path}, line {line.number} should name a regulator and a target.")
     sources, targets = ([unescaped(row[at]) for row in body] for at in (source, target))
     check_names(sources + targets, path)
-    third = max(source, target) + 1
+    third, header = max(source, target) + 1, rows[start - 1] if start else []
+    if body and len(header) == len(body[0]) == third:  # no column follows, but one may precede
+        third = next((at for at, name in enumerate(header) if _MARK.fullmatch(name)), third)
     marks = ["".join(row[third : third + 1]) for row in body]
     if not start and len(body) > 2 and _is_word(marks[0]) and (scores := as_scores(marks[1:])):
         return EdgeList(sources[1:], targets[1:], scores)  # a header in other words
