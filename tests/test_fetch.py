@@ -13,6 +13,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 from conftest import command
+from geo_files import (
+    PAGE,
+    PLATFORM,
+    PROBES,
+    SAMPLES,
+    SUPER,
+    VALUES,
+    matrix,
+    rows,
+)
 
 import entronet
 from entronet import InputError
@@ -20,34 +30,6 @@ from entronet.config import load_settings
 from entronet.fetch import download
 from entronet.fetch.geo import PLATFORM as WHOLE_PLATFORM
 from entronet.workflow.plan import make_plan
-
-SAMPLES = [f"GSM{at}" for at in range(1, 13)]
-VALUES = np.random.default_rng(0).integers(20, 900, (60, 12))
-PAGE = b"<!DOCTYPE html><html>Are you a robot?</html>"
-
-
-def rows(names, values):
-    return "".join(
-        "\t".join([name, *map(str, row)]) + "\n" for name, row in zip(names, values, strict=True)
-    )
-
-
-PROBES = [f"{at}_at" for at in range(60)]
-PLATFORM = "!platform_table_begin\nID\tGene symbol\n"
-PLATFORM += rows(PROBES, [[f"G{at}"] for at in range(60)]) + "!platform_table_end\n"
-
-
-def matrix(platform, columns=slice(None), values=True, organism="Homo sapiens", series=""):
-    samples = SAMPLES[columns]
-    metadata = {"geo_accession": samples, "platform_id": [platform] * len(samples)}
-    metadata["characteristics_ch1"] = [f"sex: {'mf'[at % 2]}" for at in range(len(samples))]
-    metadata["organism_ch1"] = [organism] * len(samples)
-    if not values:
-        metadata["library_strategy"] = ["RNA-Seq"] * len(samples)
-    text = '!Series_title\t"A series"\n!Series_supplementary_file\t"ftp://host/GSE_own_counts.csv.gz"\n'
-    text += series + rows([f"!Sample_{key}" for key in metadata], metadata.values())
-    text += "!series_matrix_table_begin\n" + rows(["ID_REF"], [samples])
-    return text + rows(PROBES, VALUES[:, columns]) * values + "!series_matrix_table_end\n"
 
 
 def listing(*names):
@@ -84,9 +66,6 @@ FILES = {
     + "!dataset_table_end\n",
 }
 QUERY = "/web/query/acc.cgi?targ=self&acc=GPL9&form=text&view=data"
-SUPER = '!Series_relation\t"SuperSeries of: GSE5"\n!Series_relation\t"SuperSeries of: GSE6"\n'
-METHYLATION = '!Series_type\t"Methylation profiling by array"\n'
-EXPRESSION = '!Series_type\t"Expression profiling by array"\n'
 
 
 def series(*matrices):
@@ -385,28 +364,6 @@ def test_another_organisms_counts_are_not_looked_for(server):
         InputError, match=r"only human and mouse reads, not Danio rerio.*SuperSeries"
     ):
         entronet.read("GSE9", geo=server.geo)
-
-
-@pytest.mark.parametrize(
-    ("lines", "word"),
-    [
-        (SUPER, "SuperSeries of the studies GSE5, GSE6"),
-        (METHYLATION, "as 'Methylation profiling by array'"),
-        (METHYLATION + EXPRESSION + "!Sample_molecule_ch1\tgenomic DNA\n", "Methylation"),
-        (METHYLATION + EXPRESSION + "!Sample_molecule_ch1\ttotal RNA\n", None),
-        (EXPRESSION + '!Series_relation\t"SubSeries of: GSE5"\n', None),
-    ],
-    ids=range(5),
-)
-def test_a_superseries_and_values_that_are_not_expression_are_warned_of(saved, lines, word):
-    warnings = entronet.read(saved(matrix("GPL1", series=lines))).warnings
-    assert [word in warning for warning in warnings] == ([True] if word else [])
-
-
-def test_such_a_warning_comes_before_any_work(saved, tmp_path):
-    path = saved(matrix("GPL1", series=METHYLATION))
-    printed = command("run", path, "--annotation=none", "--dry-run", cwd=tmp_path).stdout
-    assert printed.startswith("Warning: GEO lists this series as 'Methylation")
 
 
 @pytest.mark.parametrize("name", ["GPL17021.soft", "GPL4133.txt", "GPL96.txt.gz", "GPL97.annot.gz"])

@@ -83,10 +83,8 @@ def mi_matrix(
     frame = pd.DataFrame(frame)
     values = _values(frame)
     method = settings.discretize.method
-    genes, bins = (
-        len(values),
-        settings.discretize.bins or default_bins(values, method, settings.for_bins()["ordered"]),
-    )
+    genes, ordered = len(values), settings.for_bins()["ordered"]
+    bins = settings.discretize.bins or default_bins(values, method, ordered)
     codes = bin_codes(values, method, bins)
     matrix = np.empty((genes, genes), np.float32)
     tiles = range(-(-genes // LANES))
@@ -133,7 +131,7 @@ def infer(
         _names(covariates.split(",") if isinstance(covariates, str) else covariates),
         unit=unit,
     )
-    binning, test, criteria = (chosen.for_bins(), chosen.for_pairs(), chosen.for_criteria())
+    binning, test, criteria = chosen.for_bins(), chosen.for_pairs(), chosen.for_criteria()
     binned = discretize(dataset, **binning)
     evidence = gather(binned, **test, threads=threads, conditional="zero_one" in criteria)
     replicates = [

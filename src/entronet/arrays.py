@@ -34,6 +34,15 @@ def row_batches(matrix: NDArray[Any]) -> Iterator[slice]:
     return (slice(first, first + step) for first in range(0, len(matrix), step))
 
 
+def margins(codes: Codes, bins: int) -> Integers:
+    """[gene, bin]: the samples in each bin, and last those without a value."""
+    counts = np.empty((len(codes), bins + 1), np.int64)
+    for rows in row_batches(codes):
+        some = np.minimum(codes[rows], bins) + (bins + 1) * np.arange(len(codes[rows]))[:, None]
+        counts[rows] = np.bincount(some.ravel(), minlength=counts[rows].size).reshape(-1, bins + 1)
+    return counts
+
+
 def concatenate(parts: Iterable[Record]) -> Record:
     """Join dataclasses of arrays, field by field."""
     every = list(parts)

@@ -47,13 +47,17 @@ def _power(samples: int, threshold: Threshold, networks: Mapping[str, Network]) 
         )
     elif samples < FEW_SAMPLES:
         yield f"With {samples} samples only the very strongest links can be found."
-    shared = shared_edges(networks)
-    is_alike = shared and shared >= 0.9 * max(len(networks[n].mi) for n in ("aracne", "zero_one"))
-    if is_alike and samples < SAMPLES_TO_TELL_CRITERIA_APART:
+    if samples < SAMPLES_TO_TELL_CRITERIA_APART and _criteria_agree(networks):
         yield (
             f"0-1 and ARACNE give nearly the same network. With {samples} samples the "
             "conditional test seldom finds the weak side of a triangle, which is 0-1's gain."
         )
+
+
+def _criteria_agree(networks: Mapping[str, Network]) -> bool:
+    if not (shared := shared_edges(networks)):
+        return False
+    return shared >= 0.9 * max(len(networks[name].mi) for name in ("aracne", "zero_one"))
 
 
 def _main_source(dataset: Dataset, components: Components, threshold: Threshold) -> Iterator[str]:

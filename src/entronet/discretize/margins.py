@@ -2,20 +2,11 @@
 
 import numpy as np
 
-from entronet.arrays import MISSING, Codes, Integers, row_batches
+from entronet.arrays import MISSING, Codes, Integers, margins
 
 # The distance between square roots of bin shares at which two genes count as alike: about one
 # sample in 40 moved to another bin.
 ALIKE = 0.04
-
-
-def margins(codes: Codes, bins: int) -> Integers:
-    """[gene, bin]: the samples in each bin, and last those without a value."""
-    counts = np.empty((len(codes), bins + 1), np.int64)
-    for rows in row_batches(codes):
-        some = np.minimum(codes[rows], bins) + (bins + 1) * np.arange(len(codes[rows]))[:, None]
-        counts[rows] = np.bincount(some.ravel(), minlength=counts[rows].size).reshape(-1, bins + 1)
-    return counts
 
 
 def drawn_like(counts: Integers, size: int, rng: np.random.Generator) -> Codes:

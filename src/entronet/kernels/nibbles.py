@@ -7,7 +7,7 @@ cells of a table. That costs bins, not bins squared, and a missing value simply 
 
 import numpy as np
 
-from entronet.arrays import LANES, Codes, Integers, Tables
+from entronet.arrays import LANES, Codes, Integers, Tables, margins
 from entronet.kernels.compile import kernel
 from entronet.kernels.vectors import aligned, convert, load, repeat, store
 
@@ -17,8 +17,7 @@ NIBBLE, BYTE = 15, 255
 def samples_by_bin(codes: Codes, bins: int) -> tuple[Integers, Integers]:
     """Each gene's samples in the order of their bins, and where each bin starts among them."""
     order = np.argsort(codes, axis=1, kind="stable")
-    places = np.minimum(codes, bins) + (bins + 1) * np.arange(len(codes))[:, None]
-    sizes = np.bincount(places.ravel(), minlength=(bins + 1) * len(codes)).reshape(len(codes), -1)
+    sizes = margins(codes, bins)
     return order.astype(np.uint16), sizes.cumsum(axis=1) - sizes
 
 

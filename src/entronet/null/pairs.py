@@ -10,9 +10,9 @@ from math import lgamma
 
 import numpy as np
 
-from entronet.arrays import LANES, Codes, Floats, Information, Integers, Tables
+from entronet.arrays import LANES, Codes, Floats, Information, Integers, Tables, margins
 from entronet.discretize import Binned
-from entronet.discretize.margins import drawn_like, margins
+from entronet.discretize.margins import drawn_like
 from entronet.estimators import load_information
 from entronet.kernels import grid
 from entronet.kernels.bitsets import bit_sets, count_triplets

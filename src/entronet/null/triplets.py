@@ -9,9 +9,9 @@ from statistics import NormalDist
 
 import numpy as np
 
-from entronet.arrays import LANES, MISSING, Codes, Floats, Information
+from entronet.arrays import LANES, MISSING, Codes, Floats, Information, margins
 from entronet.discretize import END_BINS, Binned
-from entronet.discretize.margins import drawn_like, margin_classes, margins
+from entronet.discretize.margins import drawn_like, margin_classes
 from entronet.estimators import SMOOTH, load_information
 from entronet.kernels.bitsets import bit_sets, count_triplets
 from entronet.kernels.mixture import moments

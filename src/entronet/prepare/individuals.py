@@ -40,7 +40,7 @@ def individuals(
         )
     for group in declared:
         individual[group] = group[0]
-    if repeats := [group for group in repeats if len(set(individual[group])) > 1]:
+    if repeats := _still_apart(repeats, individual):
         dataset = dataset.warned(
             "Samples that repeat one another count once in the networks: "
             f"{_named(dataset, repeats)}. If they are independent, add --unit sample."
@@ -50,6 +50,11 @@ def individuals(
     if not unit:
         dataset = _suggest_unit(dataset, individual, clusters, covariates)
     return dataset, np.unique(individual, return_inverse=True)[1]
+
+
+def _still_apart(groups: Groups, individual: Integers) -> Groups:
+    """Those whose samples are not yet one individual."""
+    return [group for group in groups if len(set(individual[group])) > 1]
 
 
 def _sharing(values: Sequence[str]) -> Groups:
@@ -67,14 +72,14 @@ def _suggest_unit(
     for name, values in dataset.characteristics.items():
         groups = _sharing(values) if PERSON.fullmatch(name) and name not in removed else []
         people = dict.fromkeys(filter(None, labels_of(values))) if groups else {}
-        if len(people) > 1 and any(len(set(individual[group])) > 1 for group in groups):
+        if len(people) > 1 and _still_apart(groups, individual):
             dataset = dataset.warned(
                 f"The samples were counted as independent, but have only {len(people):,} values of "
                 f"{name!r}: {a_few(people)}. Genes that differ between individuals can be linked "
                 f"by chance. Add --unit {shlex.quote(name)} to count each once."
             )
             break
-    if not any(len(set(individual[group])) > 1 for group in clusters):
+    if not _still_apart(clusters, individual):
         return dataset
     return dataset.warned(
         f"The samples fall into {len(clusters)} groups, and genes that differ between so few are "

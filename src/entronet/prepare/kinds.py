@@ -77,7 +77,7 @@ def _announced(dataset: Dataset) -> tuple[str, str]:
 
 def _is_skewed(values: Floats) -> bool:
     """Whether small positive values lie as ratios do: as far above their median, by factors, as
-    below it. Logarithms of counts are skewed too, but have zeros or stay under 20 times it."""
+    below it. Logarithms of counts are skewed too, but have zeros or stay under 5 times it."""
     low, middle, high = np.quantile(values, [0.02, 0.5, 0.98])
     if not low:
         return False

@@ -34,7 +34,8 @@ def normalize_counts(dataset: Dataset) -> Dataset:
             "link them. Give the whole table of counts, and name the genes with --genes."
         )
         return dataset.after("Took log2(count + 1).", values=np.log2(dataset.values + 1))
-    read, (scaled, sizes, lacking) = _one_read(dataset.values), _scaled(dataset.values)
+    read = _one_read(dataset.values)
+    scaled, sizes, lacking = _scaled(dataset.values)
     action = "Scaled the libraries to their median depth, and took log2(count + 1)."
     dataset = dataset.after(action, values=np.log2(scaled + 1, dtype=np.float32))
     return with_noise(_correct_depth(dataset, scaled, read / sizes, 1), lacking)

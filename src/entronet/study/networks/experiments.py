@@ -41,9 +41,8 @@ Rows = Iterator[dict[str, Any]]
 
 
 def run(name: str, **settings: Any) -> SimpleNamespace:
-    experiment = {e.__name__: e for e in (criteria, bins, levels, motifs, blending, mediators)}[
-        name
-    ]
+    every = criteria, bins, levels, motifs, blending, mediators
+    experiment = {each.__name__: each for each in every}[name]
     return SimpleNamespace(rows=[{"experiment": name} | row for row in experiment(**settings)])
 
 
