@@ -147,6 +147,11 @@ def test_donors_are_named_without_a_unit_and_count_once_with_it():
     assert len(within - TRUE) <= 7
 
 
+def test_donors_are_named_where_they_differ_little():
+    data = donors(np.random.default_rng(5), 10, 10, noise=0.85)
+    assert "fall into 10 groups" in prepare(data, "auto").warnings[0]
+
+
 def test_an_individual_is_the_mean_of_its_samples():
     data = donors(np.random.default_rng(6), 12, 3, noise=3)
     data.values[0, 0] = np.nan

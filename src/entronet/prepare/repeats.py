@@ -29,26 +29,32 @@ def find_groups(values: Floats, *, only_copies: bool) -> tuple[Groups, Groups]:
     """The samples that repeat one another, and any clusters into which nearly all samples fall."""
     genes, samples = values.shape
     best = np.argsort(-np.nanmean(values, axis=1), kind="stable")
-    values = values[best[: min(max(genes // 2, ENOUGH_GENES), MOST_GENES)]]
+    usable = values[best[:MOST_GENES]]
+    values = usable[: max(genes // 2, ENOUGH_GENES)]
     if genes < FEWEST_GENES or tied_floor(values).mean() > 0.5:  # sparse cells are never repeats
         return [], []
-    groups = _groups_apart(standardised(standardised(values).T))
+    groups = _groups_apart(values)
     copies = [group for group, width in groups if width <= COPIES]
     if only_copies or genes < ENOUGH_GENES:
         return _largest(copies), []
     tight = [g for g, width in groups if width <= REPLICATES and len(g) <= MOST_REPLICATES]
     small = _largest([g for g, width in groups if width <= DESIGN and len(g) <= MOST_BY_DESIGN])
     by_design = small if len(small) > 2 and sum(map(len, small)) >= 0.8 * samples else []
+    clusters = _clusters(groups, samples)
+    if not clusters and len(usable) > len(values):  # faint likeness takes all the genes there are
+        clusters = _clusters(_groups_apart(usable), samples)
+    return _largest(copies + tight + by_design), clusters
+
+
+def _clusters(groups: list[tuple[Integers, float]], samples: int) -> Groups:
     clear = [g for g, width in groups if width <= DESIGN or len(g) > MOST_BY_DESIGN]
     clusters = _largest([group for group in clear if len(group) <= 0.4 * samples])
-    return (
-        _largest(copies + tight + by_design),
-        clusters if sum(map(len, clusters)) >= 0.8 * samples else [],
-    )
+    return clusters if sum(map(len, clusters)) >= 0.8 * samples else []
 
 
-def _groups_apart(samples: Floats) -> list[tuple[Integers, float]]:
-    """Every group that is apart, with its width. `samples` are rows of length 1."""
+def _groups_apart(values: Floats) -> list[tuple[Integers, float]]:
+    """Every group that is apart, with its width."""
+    samples = standardised(standardised(values).T)
     count, reach = len(samples), min(LARGEST, len(samples) // 2) + 1
     nearest, distances = np.empty((count, reach), np.int32), np.empty((count, reach), np.float32)
     for first in range(0, count, 256):
