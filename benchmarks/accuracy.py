@@ -16,14 +16,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import entronet
-from entronet.dataset import Dataset
-from entronet.evaluation import Gold, score
-from entronet.evaluation.named import Numbering, gold_standard
+from entronet.analysis.evaluation import Gold, score
+from entronet.analysis.evaluation.named import Numbering, gold_standard
+from entronet.core.dataset import Dataset
+from entronet.io.readers.edges import read_edges
 from entronet.prepare import prepare
 from entronet.ranking.candidates import candidates
 from entronet.ranking.consensus import HUB_WEIGHT, NEIGHBOUR_WEIGHT, rank
 from entronet.ranking.embedding import SHRINKAGE, embed
-from entronet.readers.edges import read_edges
 
 SETS = {  # family, and GENIE3's AUPR as docs/ranking.md describes it
     "dream4_mf1": ("GeneNetWeaver", 0.148),

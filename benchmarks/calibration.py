@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 import entronet
-from entronet import pairs
-from entronet.arrays import Floats
-from entronet.dataset import Dataset
-from entronet.discretize import discretize
-from entronet.estimators import SMOOTH
-from entronet.null.pairs import pair_null
-from entronet.threads import available_cpus
+from entronet.core.arrays import Floats
+from entronet.core.dataset import Dataset
+from entronet.core.threads import available_cpus
+from entronet.network import pairs
+from entronet.network.discretize import discretize
+from entronet.network.null.pairs import pair_null
+from entronet.settings.estimators import SMOOTH
 
 GENES, LEVELS = 12_000, (1e-2, 1e-4, 1e-6)
 CASES = {

@@ -17,8 +17,8 @@ import pandas as pd
 from timing import best_time
 
 import entronet
-from entronet.arrays import Integers
-from entronet.estimators import OF_INFORMATION
+from entronet.core.arrays import Integers
+from entronet.settings.estimators import OF_INFORMATION
 
 CELLS, TABLES, CALLS = 100, 100_000, 1000
 

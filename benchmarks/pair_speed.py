@@ -13,15 +13,15 @@ from plain_loop import plain_loop
 from timing import Row, best_time, expression, printed
 
 import entronet
-from entronet.arrays import LANES, Bits, Codes
-from entronet.dataset import Dataset
-from entronet.discretize import discretize
-from entronet.discretize.bins import bin_codes
-from entronet.kernels.tables import Columns, suits_bit_sets
-from entronet.kernels.vectors import load, popcount, repeat, store
-from entronet.null.triplets import triplet_null
-from entronet.pages import BLUE, GREY, ORANGE
-from entronet.triplets.conditional import conditional_test
+from entronet.core.arrays import LANES, Bits, Codes
+from entronet.core.dataset import Dataset
+from entronet.information.kernels.tables import Columns, suits_bit_sets
+from entronet.information.kernels.vectors import load, popcount, repeat, store
+from entronet.network.criteria.conditional import conditional_test
+from entronet.network.discretize import discretize
+from entronet.network.discretize.bins import bin_codes
+from entronet.network.null.triplets import triplet_null
+from entronet.report.pages import BLUE, GREY, ORANGE
 
 GENES = 3000
 PAIRS = math.comb(GENES, 2)

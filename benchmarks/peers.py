@@ -19,7 +19,7 @@ from ranking_speed import ranking_rows
 from run_speed import genome_rows, start_rows, thread_rows
 from timing import Row
 
-from entronet.pages.drawing import as_svg
+from entronet.report.drawing import as_svg
 
 
 def install(folder: Path) -> tuple[Path, Path]:

@@ -5,7 +5,7 @@ import math
 import numba
 import numpy as np
 
-from entronet.arrays import Codes, Floats
+from entronet.core.arrays import Codes, Floats
 
 
 def histogram_loop(codes: Codes, bins: int) -> Floats:

@@ -10,17 +10,17 @@ from statistics import median
 
 from timing import Row, best_time, expression, measured
 
-from entronet import pairs
-from entronet.dataset import Dataset
-from entronet.discretize import discretize
-from entronet.estimators import SMOOTH
-from entronet.labels import CRITERIA
+from entronet.core.dataset import Dataset
+from entronet.network import pairs
+from entronet.network.criteria import select
+from entronet.network.criteria.definitions import criterion
+from entronet.network.criteria.evidence import gather
+from entronet.network.discretize import discretize
 from entronet.ranking.candidates import candidates
 from entronet.ranking.embedding import embed
-from entronet.settings import Settings
-from entronet.triplets import select
-from entronet.triplets.criteria import criterion
-from entronet.triplets.evidence import gather
+from entronet.settings.estimators import SMOOTH
+from entronet.settings.labels import CRITERIA
+from entronet.settings.model import Settings
 
 GENES, SAMPLES, REGULATORS = 20_000, 500, 1_600
 ENTRONET = sys.executable, "-m", "entronet"

@@ -1,6 +1,6 @@
 """Print settings.md from the settings model: `make docs`."""
 
-from entronet.settings import Source, fields
+from entronet.settings.model import Source, fields
 
 HEAD = """\
 # Settings

@@ -1,9 +1,9 @@
 """Find the best sources of one chunk of targets."""
 
+from entronet.core.store import load, save
 from entronet.ranking import Embedding
 from entronet.ranking.candidates import candidates
 from entronet.workflow.job import job
-from entronet.workflow.store import load, save
 
 with job() as this:
     embedding, top = load(this.input("embedding"), Embedding), this.settings["top"]

@@ -1,9 +1,9 @@
 """Weigh the samples and whiten the genes."""
 
-from entronet.dataset import Dataset
+from entronet.core.dataset import Dataset
+from entronet.core.store import load, save
 from entronet.ranking.embedding import embed
 from entronet.workflow.job import job
-from entronet.workflow.store import load, save
 
 with job() as this:
     save(this.output("embedding"), embed(load(this.input("dataset"), Dataset)))

@@ -2,10 +2,10 @@
 
 import json
 
-from entronet.evaluation import Gold, score, score_table
-from entronet.files import write_text
+from entronet.analysis.evaluation import Gold, score, score_table
+from entronet.core.files import write_text
+from entronet.core.store import load, load_field
 from entronet.workflow.job import job
-from entronet.workflow.store import load, load_field
 
 with job() as this:
     gold = load(this.input("gold"), Gold)

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
+from entronet.core.store import save
 from entronet.workflow.job import job
-from entronet.workflow.store import save
 
 with job(needs_pandas=True) as this:
     study = import_module(f"entronet.study.{this.settings.pop('topic')}.experiments")

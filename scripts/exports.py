@@ -1,10 +1,10 @@
 """Write the files that other tools open."""
 
+from entronet.core.store import load, load_field
 from entronet.export.bundle import write_exports
-from entronet.networks import Network
+from entronet.network.edges import Network
 from entronet.ranking import Ranking
 from entronet.workflow.job import job
-from entronet.workflow.store import load, load_field
 
 with job() as this:
     networks = {path.stem: load(path, Network) for path in this.each_input("networks")[::-1]}

@@ -1,10 +1,10 @@
 """Match the known edges to the genes."""
 
-from entronet.dataset import Dataset
-from entronet.evaluation.named import Numbering, gold_standard
-from entronet.readers.edges import read_edges
+from entronet.analysis.evaluation.named import Numbering, gold_standard
+from entronet.core.dataset import Dataset
+from entronet.core.store import load, save
+from entronet.io.readers.edges import read_edges
 from entronet.workflow.job import job
-from entronet.workflow.store import load, save
 
 with job() as this:
     dataset, known = load(this.input("dataset"), Dataset), read_edges(this.input("gold_standard"))

@@ -1,9 +1,9 @@
 """Assemble one network."""
 
-from entronet.export.tables import write_pairs
-from entronet.networks import Edges, assemble
+from entronet.core.store import load, load_field, save
+from entronet.io.tables import write_pairs
+from entronet.network.edges import Edges, assemble
 from entronet.workflow.job import job
-from entronet.workflow.store import load, load_field, save
 
 with job() as this:
     network = assemble(

@@ -1,9 +1,9 @@
 """Estimate the mutual information of one chunk of pairs."""
 
-from entronet.discretize import Binned
-from entronet.pairs import chunk_tiles, empty_histogram, tallied_blocks
+from entronet.core.store import load, save, save_blocks
+from entronet.network.discretize import Binned
+from entronet.network.pairs import chunk_tiles, empty_histogram, tallied_blocks
 from entronet.workflow.job import job
-from entronet.workflow.store import load, save, save_blocks
 
 with job() as this:
     binned = load(this.input("binned"), Binned)

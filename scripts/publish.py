@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from entronet.files import locked
+from entronet.core.files import locked
+from entronet.report.index import write_index
 from entronet.workflow.driver import PUBLISH_LOCK
-from entronet.workflow.index import write_index
 from entronet.workflow.job import NOTE, job
 from entronet.workflow.publish import publish
 from entronet.workflow.receipts import versions_behind

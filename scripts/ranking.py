@@ -1,10 +1,10 @@
 """Rank the candidates of all chunks."""
 
-from entronet.export.tables import write_pairs
+from entronet.core.store import load, load_field, save
+from entronet.io.tables import write_pairs
 from entronet.ranking import Candidates
 from entronet.ranking.consensus import rank
 from entronet.workflow.job import job
-from entronet.workflow.store import load, load_field, save
 
 with job() as this:
     parts = (load(path, Candidates) for path in this.each_input("candidates"))

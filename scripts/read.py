@@ -2,10 +2,10 @@
 
 import json
 
-from entronet.files import write_text
-from entronet.readers import read_files
+from entronet.core.files import write_text
+from entronet.core.store import save
+from entronet.io.readers import read_files
 from entronet.workflow.job import job
-from entronet.workflow.store import save
 
 with job() as this:
     paths = {role: this.input(role) for role in this.settings["sha256"]}

@@ -2,19 +2,19 @@
 
 import json
 
-from entronet.components import components
-from entronet.dataset import Dataset
-from entronet.files import write_text
-from entronet.modules import find_modules
-from entronet.networks import Network
+from entronet.analysis.components import components
+from entronet.analysis.modules import find_modules
+from entronet.core.dataset import Dataset
+from entronet.core.files import write_text
+from entronet.core.store import load, load_field
+from entronet.network.edges import Network
+from entronet.network.threshold import Threshold
 from entronet.ranking import Ranking
 from entronet.report.figures import draw
-from entronet.report.page import render
+from entronet.report.render import render
 from entronet.report.summary import Run, summarize
-from entronet.threshold import Threshold
 from entronet.workflow.job import job
 from entronet.workflow.receipts import usage
-from entronet.workflow.store import load, load_field
 
 with job() as this:
     dataset = load(this.input("dataset"), Dataset)

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from entronet.files import write_text
+from entronet.core.files import write_text
 from entronet.workflow.job import job
 
 with job(needs_pandas=True) as this:

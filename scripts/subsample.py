@@ -3,10 +3,10 @@
 from functools import partial
 from types import SimpleNamespace
 
-from entronet.dataset import Dataset
-from entronet.subsamples import replicate
+from entronet.core.dataset import Dataset
+from entronet.core.store import load, save, spill_blocks
+from entronet.network.subsamples import replicate
 from entronet.workflow.job import job
-from entronet.workflow.store import load, save, spill_blocks
 
 with job() as this:
     dataset = load(this.input("dataset"), Dataset)

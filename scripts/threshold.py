@@ -1,10 +1,10 @@
 """Decide which pairs are significant."""
 
-from entronet.kernels.grid import Histogram
-from entronet.null import PairNull
-from entronet.threshold import threshold
+from entronet.core.store import load, save
+from entronet.information.kernels.grid import Histogram
+from entronet.network.null import PairNull
+from entronet.network.threshold import threshold
 from entronet.workflow.job import job
-from entronet.workflow.store import load, save
 
 with job() as this:
     histograms = (load(path, Histogram) for path in this.each_input("histograms"))

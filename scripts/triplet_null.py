@@ -1,9 +1,9 @@
 """Find the null of conditional information."""
 
-from entronet.discretize import Binned
-from entronet.null.triplets import triplet_null
+from entronet.core.store import load, save
+from entronet.network.discretize import Binned
+from entronet.network.null.triplets import triplet_null
 from entronet.workflow.job import job
-from entronet.workflow.store import load, save
 
 with job() as this:
     binned = load(this.input("binned"), Binned)

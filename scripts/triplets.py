@@ -1,14 +1,14 @@
 """Apply one criterion to one chunk of the significant pairs."""
 
-from entronet.discretize import Binned
-from entronet.null import TripletNull
-from entronet.pairs import block_shapes, chunk_tiles
-from entronet.threshold import Threshold
-from entronet.triplets import select
-from entronet.triplets.criteria import criterion
-from entronet.triplets.evidence import Evidence
+from entronet.core.store import load, map_blocks, save
+from entronet.network.criteria import select
+from entronet.network.criteria.definitions import criterion
+from entronet.network.criteria.evidence import Evidence
+from entronet.network.discretize import Binned
+from entronet.network.null import TripletNull
+from entronet.network.pairs import block_shapes, chunk_tiles
+from entronet.network.threshold import Threshold
 from entronet.workflow.job import job
-from entronet.workflow.store import load, map_blocks, save
 
 with job() as this:
     binned = load(this.input("binned"), Binned)

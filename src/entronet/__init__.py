@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from entronet.errors import InputError
+from entronet.core.errors import InputError
 
 if TYPE_CHECKING:
-    from entronet.api import Inference, evaluate, infer, mi_matrix
+    from entronet.api import Inference, evaluate, infer, mi_matrix, read
     from entronet.information.counts import (
         Estimate,
         conditional_mutual_information,
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     )
     from entronet.information.observations import tabulate
     from entronet.information.partitions import Convergence, convergence, partitioned_nsb
-    from entronet.reading import read
 
 __all__ = [
     "Convergence",
@@ -38,12 +37,11 @@ __all__ = [
 
 # Imported on first use: every job of the workflow imports this file, and few need Numba or pandas.
 _MODULES = {
-    "api": "Inference evaluate infer mi_matrix",
+    "api": "Inference evaluate infer mi_matrix read",
     "information.counts": "Estimate entropy estimate mutual_information "
     "conditional_mutual_information",
     "information.observations": "tabulate",
     "information.partitions": "Convergence convergence partitioned_nsb",
-    "reading": "read",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

@@ -3,35 +3,41 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from entronet import pairs, triplets
-from entronet.arrays import LANES, MAX_SAMPLES, Floats
-from entronet.cautions import cautions
-from entronet.components import components
-from entronet.config import load_settings
-from entronet.dataset import Dataset, Step
-from entronet.discretize import discretize
-from entronet.discretize.bins import bin_codes, default_bins
-from entronet.errors import InputError, a_few
-from entronet.evaluation import Score
-from entronet.evaluation.named import score_list
-from entronet.networks import Network, assemble, columns
+from entronet.analysis.cautions import cautions
+from entronet.analysis.components import components
+from entronet.analysis.evaluation import Score
+from entronet.analysis.evaluation.named import score_list
+from entronet.core.arrays import LANES, MAX_SAMPLES, Floats, columns
+from entronet.core.dataset import Dataset, Step
+from entronet.core.errors import InputError, a_few
+from entronet.core.threads import available_cpus
+from entronet.io.fetch import locate
+from entronet.io.readers import read_files
+from entronet.io.readers.edges import EdgeList, as_scores
+from entronet.network import criteria as triplets
+from entronet.network import pairs
+from entronet.network.criteria.definitions import criterion
+from entronet.network.criteria.evidence import gather
+from entronet.network.discretize import discretize
+from entronet.network.discretize.bins import bin_codes, default_bins
+from entronet.network.edges import Network, assemble
+from entronet.network.explain import Explanation, explain
+from entronet.network.subsamples import replicate
 from entronet.prepare import prepare
 from entronet.ranking import Ranking
 from entronet.ranking.candidates import candidates
 from entronet.ranking.consensus import rank
 from entronet.ranking.embedding import embed
-from entronet.readers.edges import EdgeList, as_scores
-from entronet.settings import Settings, fields
-from entronet.subsamples import replicate
-from entronet.threads import available_cpus
-from entronet.triplets.criteria import criterion
-from entronet.triplets.evidence import gather
-from entronet.triplets.why import Explanation, explain
+from entronet.settings.loading import load_settings
+from entronet.settings.model import Settings, fields
+
+File = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,40 @@ class Inference:
     steps: list[Step]
     """What was done to prepare it."""
     warnings: list[str]
+
+
+def read(
+    path: File,
+    annotation: File | None = None,
+    regulators: File | None = None,
+    *,
+    sheet: File | None = None,
+    platform: str | None = None,
+    transpose: bool | None = None,
+    geo: dict[str, Any] | None = None,
+) -> Dataset:
+    """Read an accession, a file or a folder of counts. The content tells the format.
+
+    The other arguments are the settings of those names.
+
+    Returns
+    -------
+    Dataset
+        Its `expression` has the values as they are in the file, features by samples, and its
+        `characteristics` describe the samples.
+    """
+    given = {
+        "source": path,
+        "annotation": annotation,
+        "regulators": regulators,
+        "sheet": sheet,
+        "platform": platform,
+        "transpose": transpose,
+    }
+    settings = load_settings({"datasets": {"read": given}, "geo": geo})
+    source = settings.datasets["read"]
+    files = locate(source, settings.geo)
+    return read_files(files, platform, transpose, annotate=source.is_annotated)
 
 
 def mi_matrix(

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from conftest import rules_run, tables, write_simulation
 
-from entronet.settings import Source, fields
+from entronet.settings.model import Source, fields
 
 CONFIG = "datasets: {a: {source: data.csv, sheet: sheet.csv, gold_standard: gold.tsv}}"
 REPORT = "report publish"

@@ -11,7 +11,7 @@ import pytest
 from conftest import ROOT, command, pairs_of, snapshot
 
 from entronet import InputError
-from entronet.workflow.why import explain_result
+from entronet.cli.why import explain_result
 
 RELEASE = "197341d"
 

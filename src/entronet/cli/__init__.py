@@ -6,7 +6,7 @@ import sys
 import typer
 
 from entronet.cli import entropy, project, results, running
-from entronet.errors import InputError
+from entronet.core.errors import InputError
 
 app = typer.Typer(
     help="Gene regulatory networks from expression data.",

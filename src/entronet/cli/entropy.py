@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from entronet.cli.options import option
-from entronet.errors import InputError
-from entronet.estimators import ESTIMATORS
+from entronet.core.errors import InputError
+from entronet.settings.estimators import ESTIMATORS
 
 
 def entropy(

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from entronet.errors import InputError
+from entronet.core.errors import InputError
 
 if TYPE_CHECKING:
-    from entronet.settings import Settings
+    from entronet.settings.model import Settings
 
 DEFAULT_CONFIG = Path("config/config.yaml")
 SOURCE = "A GSE or GDS accession, a file, or a folder of counts."
@@ -38,7 +38,13 @@ def settings_from(
     config: Path | None, changes: list[str] | None, name: str | None, **dataset: Any
 ) -> "Settings":
     """The config, with the dataset on the command line in place of its own."""
-    from entronet.config import dataset_name, load_settings, parse_changes, read_config, relocated
+    from entronet.settings.loading import (
+        dataset_name,
+        load_settings,
+        parse_changes,
+        read_config,
+        relocated,
+    )
 
     if dataset["source"] is None:
         if given := [key for key, value in dataset.items() if value is not None]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from entronet.cli.options import DEFAULT_CONFIG, Out, option
-from entronet.errors import InputError
+from entronet.core.errors import InputError
 
 SNAKEFILE = """\
 from entronet.workflow.stages import PIPELINE
@@ -24,7 +24,7 @@ rule project:
 
 def init(folder: Annotated[Path, typer.Argument(help="Made if need be.")] = Path()) -> None:
     """Write a project: a commented config, example data, and what plain Snakemake needs."""
-    from entronet.files import write_text
+    from entronet.core.files import write_text
     from entronet.workflow.stages import PIPELINE
 
     shipped = [PIPELINE / DEFAULT_CONFIG, *PIPELINE.glob("profiles/*/config.yaml")]

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from entronet.cli.options import Regulators, option
-from entronet.errors import InputError
+from entronet.core.errors import InputError
 
 
 def why(
@@ -16,7 +16,7 @@ def why(
     second: Annotated[str, typer.Argument(metavar="GENE")],
 ) -> None:
     """Say why two genes are linked in each network, or which witness removed their edge."""
-    from entronet.workflow.why import explain_result
+    from entronet.cli.why import explain_result
 
     print(explain_result(result, first, second))
 
@@ -38,8 +38,8 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score networks or rankings against known edges, by the DREAM5 protocol."""
-    from entronet.evaluation import score_table
-    from entronet.evaluation.from_files import score_files
+    from entronet.analysis.evaluation import score_table
+    from entronet.analysis.evaluation.from_files import score_files
 
     _warn_of_changes(edges)
     scores, notes = score_files(edges, gold_standard, regulators, directed)
@@ -54,8 +54,8 @@ def compare(
     out: Annotated[Path | None, option("Write each pair, and which of the two have it.")] = None,
 ) -> None:
     """Count the pairs that two networks share."""
-    from entronet.evaluation.overlap import overlap
-    from entronet.files import write_text
+    from entronet.analysis.evaluation.overlap import overlap
+    from entronet.core.files import write_text
 
     if out and out.resolve() in (first.resolve(), second.resolve()):
         raise InputError(f"--out would replace {out}, which is one of the two. Name another file.")

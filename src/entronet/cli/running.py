@@ -22,7 +22,7 @@ from entronet.cli.options import (
     option,
     settings_from,
 )
-from entronet.errors import InputError, counted
+from entronet.core.errors import InputError, counted
 
 
 def run(
@@ -65,8 +65,8 @@ def run(
     use_writable_caches(out)
     snakemake = context.with_resource(standing_by(options))
 
+    from entronet.report.index import has_index
     from entronet.workflow.cache import discard_damaged, estimate, work_left
-    from entronet.workflow.index import has_index
     from entronet.workflow.plan import make_plan
 
     settings = settings_from(
@@ -119,7 +119,7 @@ def inspect(
     changes: Changes = None,
 ) -> None:
     """Show what would be read: platforms, shapes and the samples' characteristics."""
-    from entronet import inspection
+    from entronet.cli import inspect as inspection
 
     options = {
         "annotation": annotation,
@@ -133,7 +133,7 @@ def inspect(
 
 
 def _print_result(folder: Path, said: list[str]) -> None:
-    from entronet.labels import CRITERIA, by_chance
+    from entronet.settings.labels import CRITERIA, by_chance
 
     result = json.loads((folder / "provenance.json").read_text())
     print(
@@ -167,7 +167,7 @@ def study(
     slurm: Slurm = False,
 ) -> None:
     """Test the estimators or the criteria on simulations, and write a page of the findings."""
-    from entronet.settings import Settings
+    from entronet.settings.model import Settings
     from entronet.workflow.cache import discard_damaged
     from entronet.workflow.driver import use_writable_caches
     from entronet.workflow.launch import launch, standing_by

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from entronet.analysis.modules import find_modules
+from entronet.analysis.regulons import regulon
 from entronet.export.graphml import write_graphml
-from entronet.export.regulon import regulon
-from entronet.export.tables import write_genes, write_pairs
 from entronet.export.workbook import write_workbook
-from entronet.modules import find_modules
-from entronet.networks import Network, degrees
+from entronet.io.tables import write_genes, write_pairs
+from entronet.network.edges import Network, degrees
 from entronet.ranking import Ranking
 
 

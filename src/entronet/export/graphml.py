@@ -9,9 +9,10 @@ from xml.sax.saxutils import escape
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from entronet.core.arrays import columns
 from entronet.export import MOST_GRAPHML_EDGES
-from entronet.export.tables import joined
-from entronet.networks import Network, columns, degrees
+from entronet.io.tables import joined
+from entronet.network.edges import Network, degrees
 
 _TYPES = {"b": "boolean", "i": "int", "f": "double"}
 _ENTITIES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}

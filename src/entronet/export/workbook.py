@@ -6,8 +6,9 @@ from pathlib import Path
 
 import xlsxwriter
 
+from entronet.core.arrays import columns
 from entronet.export import SPREADSHEET_ROWS
-from entronet.networks import Network, columns
+from entronet.network.edges import Network
 from entronet.ranking import Ranking
 
 

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from entronet.errors import InputError
-from entronet.estimators import ESTIMATORS, SMOOTH, load_estimator
-from entronet.estimators.dirichlet import dirichlet
-from entronet.estimators.estimator import Estimator
-from entronet.estimators.profiles import LARGEST_COUNT
+from entronet.core.errors import InputError
+from entronet.information.estimators import load_estimator
+from entronet.information.estimators.dirichlet import dirichlet
+from entronet.information.estimators.estimator import Estimator
+from entronet.information.estimators.profiles import LARGEST_COUNT
+from entronet.settings.estimators import ESTIMATORS, SMOOTH
 
 NAMES = (*ESTIMATORS, "dirichlet", "coincidence")
 UNITS = {"nats": 1.0, "bits": math.log(2)}
@@ -43,7 +44,7 @@ def choose(name: str, pseudocount: float | None) -> tuple[str, Estimator]:
             raise InputError(f"The pseudocount should be 0 or more, not {pseudocount}.")
         return name, dirichlet(lambda n, size: pseudocount)
     if name == "coincidence":
-        from entronet.estimators.coincidence import COINCIDENCE
+        from entronet.information.estimators.coincidence import COINCIDENCE
 
         return name, COINCIDENCE
     return name, load_estimator(name)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from entronet.arrays import Floats
-from entronet.errors import InputError
-from entronet.estimators import SMOOTH
-from entronet.estimators.estimator import Estimator
-from entronet.estimators.profiles import Profiles, profile
-from entronet.estimators.smooth import weights
+from entronet.core.arrays import Floats
+from entronet.core.errors import InputError
 from entronet.information.checks import as_counts, check, choose, nats_in, plain
+from entronet.information.estimators.estimator import Estimator
+from entronet.information.estimators.profiles import Profiles, profile
+from entronet.information.estimators.smooth import weights
+from entronet.settings.estimators import SMOOTH
 
 Value = float | Floats
 """A float for one table, and an array for a batch."""

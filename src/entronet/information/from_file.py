@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from entronet.errors import InputError, a_few
-from entronet.export.tables import as_cell
+from entronet.core.errors import InputError, a_few
 from entronet.information.counts import conditional_mutual_information, estimate
 from entronet.information.observations import tabulate
-from entronet.readers.counts import read_counts, read_observations
+from entronet.io.readers.counts import read_counts, read_observations
+from entronet.io.tables import as_cell
 
 Row = dict[str, Any]
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from entronet.arrays import Integers
-from entronet.errors import InputError, a_few, counted
+from entronet.core.arrays import Integers
+from entronet.core.errors import InputError, a_few, counted
 
 MOST_CELLS = 10**8
 

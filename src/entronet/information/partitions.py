@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from entronet.arrays import Integers
-from entronet.errors import InputError
+from entronet.core.arrays import Integers
+from entronet.core.errors import InputError
 from entronet.information.checks import as_counts, check, choose, nats_in
 from entronet.information.counts import Estimate, estimate
 

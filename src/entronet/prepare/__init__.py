@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from threadpoolctl import threadpool_limits
 
-from entronet.dataset import Dataset
+from entronet.core.dataset import Dataset
 from entronet.prepare.covariates import regress
 from entronet.prepare.filters import check_pairs, drop_empty_samples, drop_total, drop_uninformative
 from entronet.prepare.genes import collapse_to_genes, keep_genes, match_regulators

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from entronet.arrays import Floats, Integers
-from entronet.characteristics import as_numbers, labels_of
-from entronet.dataset import Dataset
-from entronet.errors import InputError, a_few, counted
+from entronet.core.arrays import Floats, Integers
+from entronet.core.characteristics import as_numbers, labels_of
+from entronet.core.dataset import Dataset
+from entronet.core.errors import InputError, a_few, counted
 from entronet.prepare.draws import draws
 from entronet.prepare.levels import differs_by_level, equalised
 from entronet.prepare.samples import characteristic

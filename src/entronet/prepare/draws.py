@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from entronet.arrays import Floats
+from entronet.core.arrays import Floats
 
 
 def draws(genes: Sequence[str], samples: Sequence[str], purpose: str) -> Floats:

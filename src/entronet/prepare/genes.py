@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from entronet.dataset import CONTROL, Dataset
-from entronet.errors import InputError, a_few, counted
+from entronet.core.dataset import CONTROL, Dataset
+from entronet.core.errors import InputError, a_few, counted
 from entronet.prepare.variance import excess_variance
 
 DATE = re.compile(r"\d{1,2}-(Sep|Mar|Dec|Oct|Feb|Nov|Apr)(-\d+)?|\d{4}-\d\d-\d\d.*")

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from entronet.arrays import Integers, row_batches
-from entronet.characteristics import labels_of
-from entronet.dataset import Dataset
-from entronet.errors import MIN_SAMPLES, a_few, counted
+from entronet.core.arrays import Integers, row_batches
+from entronet.core.characteristics import labels_of
+from entronet.core.dataset import Dataset
+from entronet.core.errors import MIN_SAMPLES, a_few, counted
 from entronet.prepare.covariates import SAMPLES_A_TERM, terms_spent
 from entronet.prepare.nuisance import rank_among_like
 from entronet.prepare.repeats import Groups, find_groups

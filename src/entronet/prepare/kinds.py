@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from entronet.arrays import Floats
-from entronet.dataset import Dataset
+from entronet.core.arrays import Floats
+from entronet.core.dataset import Dataset
 
 PROBE = re.compile(r"(?i).+_[as]t|ILMN_\d+|A_\d\d_P\d+")
 MEASURES = {

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from entronet.arrays import Floats, Integers, Mask, row_batches
-from entronet.discretize.ranks import ranks_of, standardised
+from entronet.core.arrays import Floats, Integers, Mask, row_batches
+from entronet.core.ranks import ranks_of, standardised
 
 SMALLEST_STRATUM = 8
 

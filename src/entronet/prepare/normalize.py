@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from entronet.arrays import Floats
-from entronet.dataset import Dataset
-from entronet.errors import counted
+from entronet.core.arrays import Floats
+from entronet.core.dataset import Dataset
+from entronet.core.errors import counted
 from entronet.prepare.kinds import has_floor, kind_of_values
 from entronet.prepare.nuisance import rank_among_like, remove_background
 from entronet.prepare.offsets import MANY_GENES, has_offsets, offsets_of, spared, with_noise

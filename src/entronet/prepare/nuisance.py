@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from entronet.arrays import Floats, Integers, Mask, row_batches
-from entronet.dataset import Dataset
-from entronet.discretize.ranks import standardised
-from entronet.errors import counted
+from entronet.core.arrays import Floats, Integers, Mask, row_batches
+from entronet.core.dataset import Dataset
+from entronet.core.errors import counted
+from entronet.core.ranks import standardised
 from entronet.prepare.draws import draws
 from entronet.prepare.levels import SMALLEST_STRATUM, dependence, equalised, strata
 from entronet.prepare.offsets import FEWEST_GENES, moves_all

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from entronet.arrays import Floats, Mask
-from entronet.dataset import Dataset
-from entronet.discretize.ranks import standardised
-from entronet.errors import counted
+from entronet.core.arrays import Floats, Mask
+from entronet.core.dataset import Dataset
+from entronet.core.errors import counted
+from entronet.core.ranks import standardised
 from entronet.prepare.draws import draws
 from entronet.prepare.ties import tied_floor
 

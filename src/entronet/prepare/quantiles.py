@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from entronet.arrays import Floats
+from entronet.core.arrays import Floats
 from entronet.prepare.ties import keeping_floor, mean_ranks
 
 

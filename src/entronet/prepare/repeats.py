@@ -7,8 +7,8 @@ one minus the correlation of standardised genes. Among unrelated tumours, widths
 
 import numpy as np
 
-from entronet.arrays import Floats, Integers
-from entronet.discretize.ranks import standardised
+from entronet.core.arrays import Floats, Integers
+from entronet.core.ranks import standardised
 from entronet.prepare.ties import tied_floor
 
 Groups = list[Integers]

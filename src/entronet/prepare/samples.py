@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from entronet.arrays import Integers, Mask
-from entronet.characteristics import labels_of
-from entronet.dataset import Dataset
-from entronet.errors import InputError, a_few, counted
+from entronet.core.arrays import Integers, Mask
+from entronet.core.characteristics import labels_of
+from entronet.core.dataset import Dataset
+from entronet.core.errors import InputError, a_few, counted
 
 
 def characteristic(dataset: Dataset, key: str) -> list[str]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from entronet.arrays import Floats, Mask
-from entronet.dataset import Dataset
-from entronet.errors import InputError, a_few, counted
+from entronet.core.arrays import Floats, Mask
+from entronet.core.dataset import Dataset
+from entronet.core.errors import InputError, a_few, counted
 from entronet.prepare.filters import drop_empty_samples
 from entronet.prepare.nuisance import rank_among_like
 from entronet.prepare.offsets import FEWEST_GENES, ROUNDS, has_offsets, spared, weigh, with_noise

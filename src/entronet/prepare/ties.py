@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from entronet.arrays import Floats, Mask
+from entronet.core.arrays import Floats, Mask
 
 
 def mean_ranks(ordered: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from entronet.arrays import Floats
+from entronet.core.arrays import Floats
 
 GENES_A_STEP, MOST_STEPS = 100, 30
 

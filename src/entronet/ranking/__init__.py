@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from entronet.arrays import Floats, Integers
+from entronet.core.arrays import Floats, Integers
 
 USUAL_TOP = 100_000
 

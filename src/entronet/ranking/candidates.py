@@ -3,11 +3,11 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from entronet.arrays import LANES, Floats, Integers, Mask, concatenate
-from entronet.kernels.softbins import BINS, memberships, soft_information
-from entronet.kernels.spearman import complete_genes, spearman
+from entronet.core.arrays import LANES, Floats, Integers, Mask, concatenate
+from entronet.core.threads import in_order
+from entronet.information.kernels.softbins import BINS, memberships, soft_information
+from entronet.information.kernels.spearman import complete_genes, spearman
 from entronet.ranking import Candidates, Embedding, candidate_count
-from entronet.threads import in_order
 
 BACKGROUND = 100
 """The fewest genes against which a target's scores are standardised. Others make up for sources."""

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from entronet.arrays import Floats, concatenate
-from entronet.networks import pair_keys
+from entronet.core.arrays import Floats, concatenate
+from entronet.network.edges import pair_keys
 from entronet.ranking import Candidates, Ranking, candidate_count
 
 HUB_WEIGHT = 2.0

@@ -3,10 +3,10 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from entronet.arrays import Floats, row_batches
-from entronet.dataset import Dataset
-from entronet.discretize.ranks import ranks_of, standardised
-from entronet.kernels.softbins import BINS, memberships
+from entronet.core.arrays import Floats, row_batches
+from entronet.core.dataset import Dataset
+from entronet.core.ranks import ranks_of, standardised
+from entronet.information.kernels.softbins import BINS, memberships
 from entronet.ranking import Embedding
 
 SHRINKAGE = 0.8

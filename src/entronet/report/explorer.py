@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from entronet.arrays import MISSING
-from entronet.labels import NAMES
-from entronet.networks import Network, columns, degrees, place_at_gene
+from entronet.core.arrays import MISSING, columns
+from entronet.network.edges import Network, degrees, place_at_gene
 from entronet.ranking import Ranking
 from entronet.report.summary import Run
+from entronet.settings.labels import NAMES
 
 MOST_PAIRS = 150_000
 MOST_VALUES = 4_500_000

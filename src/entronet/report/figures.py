@@ -8,15 +8,15 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from entronet.arrays import Floats
-from entronet.characteristics import as_numbers, labels_of
-from entronet.kernels.grid import LOWER_EDGES
-from entronet.labels import NAMES
-from entronet.networks import Network, degrees, shared_edges
-from entronet.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
-from entronet.pages.drawing import as_svg, label, log_scale
+from entronet.core.arrays import Floats
+from entronet.core.characteristics import as_numbers, labels_of
+from entronet.information.kernels.grid import LOWER_EDGES
+from entronet.network.edges import Network, degrees, shared_edges
+from entronet.network.threshold import Threshold
+from entronet.report.drawing import as_svg, label, log_scale
+from entronet.report.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 from entronet.report.summary import Run
-from entronet.threshold import Threshold
+from entronet.settings.labels import NAMES
 
 STYLES = {
     "aracne": (BLUE, "o", "-"),

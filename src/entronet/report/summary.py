@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from entronet.arrays import Integers
-from entronet.cautions import cautions
-from entronet.components import Components
-from entronet.dataset import Dataset
-from entronet.networks import Network
+from entronet.analysis.cautions import cautions
+from entronet.analysis.components import Components
+from entronet.core.arrays import Integers
+from entronet.core.dataset import Dataset
+from entronet.network.edges import Network
+from entronet.network.threshold import Threshold
 from entronet.ranking import Ranking
-from entronet.threshold import Threshold
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from entronet.arrays import Floats
-from entronet.errors import InputError
+from entronet.core.arrays import Floats
+from entronet.core.errors import InputError
 
 NOISE = 0.55
 """A gene's own variation, as a share of what its regulators cause."""

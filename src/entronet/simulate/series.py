@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from xopen import xopen
 
-from entronet.files import atomic
+from entronet.core.files import atomic
 from entronet.simulate import Simulation
 
 SUMMARY = (

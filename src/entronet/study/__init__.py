@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from entronet.estimators import OF_INFORMATION
+from entronet.settings.estimators import OF_INFORMATION
 
 STUDIES: dict[str, list[dict[str, Any]]] = {
     "estimators": [

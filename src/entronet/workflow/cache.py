@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from entronet.errors import InputError, a_few, counted
-from entronet.files import read_json, remove
+from entronet.core.errors import InputError, a_few, counted
+from entronet.core.files import read_json, remove
 from entronet.workflow.driver import take_over
 from entronet.workflow.plan import CODE
 from entronet.workflow.receipts import jobs_done, remove_damaged

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from entronet.estimators import ESTIMATORS, SMOOTH
-from entronet.outline import pair_count
-from entronet.settings import MOST_CHUNKS, Settings
+from entronet.core.outline import pair_count
+from entronet.settings.estimators import ESTIMATORS, SMOOTH
+from entronet.settings.model import MOST_CHUNKS, Settings
 
 CHUNK_SECONDS = 300
 """Long enough that a cluster's overhead is small, and short enough to lose."""

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from entronet.errors import InputError
-from entronet.files import cache_home, locked, remove, temporaries_in
+from entronet.core.errors import InputError
+from entronet.core.files import cache_home, locked, remove, temporaries_in
 from entronet.workflow.job import NOTE
 from entronet.workflow.queue import SlurmError, cancel_orphans
 

@@ -19,8 +19,8 @@ from typing import Any
 
 import snakemake_executor_plugin_slurm as plugin
 
-from entronet.durations import minutes_of
-from entronet.errors import counted
+from entronet.core.errors import counted
+from entronet.settings.durations import minutes_of
 from entronet.workflow.job import NOTE
 from entronet.workflow.queue import SlurmError, ask, own_jobs
 

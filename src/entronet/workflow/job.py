@@ -12,8 +12,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from entronet.errors import InputError
-from entronet.files import checksum, file_digest, remove, temporary_name
+from entronet.core.errors import InputError
+from entronet.core.files import checksum, file_digest, remove, temporary_name
 from entronet.workflow.receipts import Receipt, installed, versions_behind
 from entronet.workflow.stages import PIPELINE
 

@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from entronet.errors import InputError
-from entronet.threads import available_cpus
+from entronet.core.errors import InputError
+from entronet.core.threads import available_cpus
 from entronet.workflow.job import ERROR, NOTE
 from entronet.workflow.stages import PIPELINE, Plan
 

@@ -10,47 +10,41 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from entronet.errors import MIN_SAMPLES, InputError, a_few, counted
-from entronet.fetch import locate
-from entronet.files import PACKAGE, code_digest, file_digest, text_digest
-from entronet.settings import Settings, Source
+from entronet.core.errors import MIN_SAMPLES, InputError, a_few, counted
+from entronet.core.files import PACKAGE, code_digest, file_digest, text_digest
+from entronet.io.fetch import locate
+from entronet.settings.model import Settings, Source
 from entronet.study import STUDIES
 from entronet.workflow.costs import Size, chunk_count, cost
 from entronet.workflow.results import check_dataset, check_place
 from entronet.workflow.stages import PIPELINE, Plan, Stage
 from entronet.workflow.survey import group_sizes, outline
 
-_SHARED = (
-    "arrays.py dataset.py errors.py files.py threads.py "
-    "workflow/job.py workflow/receipts.py workflow/store.py"
+CODE = dict.fromkeys(
+    [
+        "read",
+        "prepare",
+        "gold",
+        "expression",
+        "discretize",
+        "pair_null",
+        "triplet_null",
+        "pairs",
+        "threshold",
+        "triplets",
+        "subsample",
+        "network",
+        "embedding",
+        "candidates",
+        "ranking",
+        "evaluate",
+        "exports",
+        "report",
+        "experiment",
+        "study_page",
+        "publish",
+    ]
 )
-_COUNTING = "kernels estimators"
-_NETWORKS = f"discretize {_COUNTING} null pairs.py threshold.py triplets networks.py"
-CODE = {
-    "read": f"readers unpack.py outline.py series_kind.py {_SHARED}",
-    "prepare": "prepare characteristics.py discretize",
-    "gold": "evaluation",
-    "expression": "export",
-    "discretize": "discretize",
-    "pair_null": f"{_COUNTING} null",
-    "triplet_null": f"{_COUNTING} null",
-    "pairs": f"{_COUNTING} pairs.py",
-    "threshold": "threshold.py",
-    "triplets": "triplets networks.py",
-    "subsample": f"subsamples.py {_NETWORKS}",
-    "network": "export",
-    "embedding": "ranking discretize kernels",
-    "candidates": "",
-    "ranking": "networks.py export",
-    "evaluate": "",
-    "exports": "export modules.py",
-    "report": "report report/vendor pages labels.py modules.py cautions.py components.py",
-    "experiment": f"study/estimators study/networks information simulate evaluation "
-    f"{_NETWORKS} {_SHARED}",
-    "study_page": "pages",
-    "publish": "workflow/publish.py workflow/results.py workflow/index.py workflow/index.html",
-}
-"""What each stage's script imports from the package, beyond the code of the stages before it."""
 CHUNKED = ("pairs", "triplets", "candidates")
 
 
@@ -170,7 +164,7 @@ def _analysis(add: _Adder, prepared: Stage) -> list[Stage]:
 
 @cache
 def code_of(stage: str) -> str:
-    parts = [PACKAGE / part for part in CODE[stage].split()]
+    parts = sorted(path.parent for path in PACKAGE.rglob("*/__init__.py"))
     return code_digest(PIPELINE / "scripts" / f"{stage}.py", *parts)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from entronet.files import PACKAGE, checksum, code_digest, remove, temporary_name, write_text
+from entronet.core.files import PACKAGE, checksum, code_digest, remove, temporary_name, write_text
 from entronet.workflow.results import CHECKSUMS, NEEDS, own_files, stamps
 
 FORMAT_VERSION = 1
@@ -50,7 +50,7 @@ def publish(
 
 def evidence_format() -> str:
     """Changes with the code that writes a result's evidence, or draws conclusions from it."""
-    parts = "workflow/store.py discretize threshold.py null pairs.py triplets kernels estimators"
+    parts = "core/store.py network information/kernels information/estimators"
     return code_digest(*(PACKAGE / part for part in parts.split()))
 
 

@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from entronet.errors import counted
+from entronet.core.errors import counted
 from entronet.workflow.job import NOTE
 
 _OUR_NAME = r"entronet_[0-9a-f-]{36}"

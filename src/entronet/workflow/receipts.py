@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from entronet.files import checksum, read_json, remove, write_text
+from entronet.core.files import checksum, read_json, remove, write_text
 
 LIBRARIES = ("entronet", "numba", "numpy", "scipy", "pyarrow", "networkx", "snakemake")
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from entronet.errors import InputError, a_few
-from entronet.files import checksum, read_json
+from entronet.core.errors import InputError, a_few
+from entronet.core.files import checksum, read_json
 
 CHECKSUMS = ".checksums.json"
 """Lists the files that entronet wrote."""

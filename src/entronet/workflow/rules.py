@@ -11,7 +11,7 @@ from typing import Any
 from snakemake.io import ancient
 from snakemake_interface_executor_plugins.registry import ExecutorPluginRegistry
 
-from entronet.errors import InputError
+from entronet.core.errors import InputError
 from entronet.workflow.driver import take_over, use_writable_caches
 from entronet.workflow.executor import Executor
 from entronet.workflow.job import ERROR, NOTE, Job
@@ -30,7 +30,7 @@ class Wiring:
     def __init__(self, config: dict[str, Any], config_files: Sequence[str] = ()) -> None:
         with _plain_errors():
             if self.has_to_plan():
-                from entronet.config import load_settings, relocated
+                from entronet.settings.loading import load_settings, relocated
                 from entronet.workflow.cache import discard_damaged
                 from entronet.workflow.plan import make_plan
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from entronet.files import PACKAGE, text_digest, write_text
+from entronet.core.files import PACKAGE, text_digest, write_text
 
 # A wheel carries the Snakefile, rules and scripts inside the package. A checkout has them on top.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent.parent

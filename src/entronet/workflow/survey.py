@@ -4,9 +4,9 @@ import json
 import subprocess
 from pathlib import Path
 
-from entronet.errors import MIN_SAMPLES, InputError, a_few
-from entronet.outline import Outline
-from entronet.settings import Source
+from entronet.core.errors import MIN_SAMPLES, InputError, a_few
+from entronet.core.outline import Outline
+from entronet.settings.model import Source
 from entronet.workflow.job import ERROR, Job
 from entronet.workflow.receipts import remove_damaged
 from entronet.workflow.stages import Stage
@@ -39,7 +39,7 @@ def group_sizes(found: Outline, source: Source) -> dict[str, int]:
         return {"": len(found.samples)}
     import numpy as np
 
-    from entronet.dataset import Dataset
+    from entronet.core.dataset import Dataset
     from entronet.prepare.samples import groups, select_samples
 
     described = {"characteristics": found.characteristics, "wanted_samples": found.wanted_samples}

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from entronet.arrays import Floats
+from entronet.core.arrays import Floats
 from entronet.study.estimators.experiments import Study
 from entronet.study.estimators.thesis import SAMPLES, Errors
 

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from entronet.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED
+from entronet.report.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED
 from entronet.study.estimators.slides import LongTail, SpikeTrains
 from entronet.study.estimators.thesis import DISTRIBUTIONS, SAMPLES, Errors, Fits, Priors, Timings
 

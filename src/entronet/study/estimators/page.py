@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from entronet.pages import fill
-from entronet.pages.drawing import as_svg
+from entronet.core.store import load
+from entronet.report.drawing import as_svg
+from entronet.report.pages import fill
 from entronet.study.estimators import claims, figures, slides
 from entronet.study.estimators.experiments import Study
 from entronet.study.estimators.thesis import (
@@ -18,7 +19,6 @@ from entronet.study.estimators.thesis import (
     SAMPLES,
     Errors,
 )
-from entronet.workflow.store import load
 
 QUANTITIES = ("mse", "mse_se", "bias")
 

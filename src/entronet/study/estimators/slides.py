@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from entronet.arrays import Floats, Integers
+from entronet.core.arrays import Floats, Integers
 from entronet.information.counts import entropy, estimate
 from entronet.information.partitions import convergence, partitioned_nsb
 from entronet.study.estimators.thesis import true_entropy

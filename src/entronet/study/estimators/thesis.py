@@ -10,9 +10,9 @@ from numpy.random import Generator
 from scipy.special import entr
 from scipy.stats import nbinom, poisson
 
-from entronet.arrays import Floats, Integers
-from entronet.estimators import ESTIMATORS
+from entronet.core.arrays import Floats, Integers
 from entronet.information.counts import entropy, estimate
+from entronet.settings.estimators import ESTIMATORS
 
 CELLS, REPETITIONS = 100, 4000
 SAMPLES = (5, 10, 20, 30, 50, 100, 300, 1000)

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from entronet.arrays import Floats
-from entronet.dataset import Dataset
-from entronet.discretize import END_BINS, discretize
-from entronet.estimators import SMOOTH
-from entronet.networks import assemble
-from entronet.null.triplets import triplet_null
-from entronet.pairs import chunk_tiles
+from entronet.core.arrays import Floats
+from entronet.core.dataset import Dataset
+from entronet.network.criteria import select
+from entronet.network.criteria.definitions import criterion
+from entronet.network.criteria.evidence import Evidence, gather
+from entronet.network.discretize import END_BINS, discretize
+from entronet.network.edges import assemble
+from entronet.network.null.triplets import triplet_null
+from entronet.network.pairs import chunk_tiles
+from entronet.settings.estimators import SMOOTH
 from entronet.simulate import Simulation, simulate
-from entronet.triplets import select
-from entronet.triplets.criteria import criterion
-from entronet.triplets.evidence import Evidence, gather
 
 SAMPLES = (25, 50, 100, 250, 500, 900, 2000)
 GENES, NETWORKS, TRIPLES = 300, 3, 400

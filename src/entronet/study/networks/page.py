@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from entronet.discretize.bins import default_bins
-from entronet.estimators import SMOOTH
-from entronet.pages import BLUE, GREEN, ORANGE, PINK, fill
-from entronet.pages.drawing import as_svg
+from entronet.core.store import load_field
+from entronet.network.discretize.bins import default_bins
+from entronet.report.drawing import as_svg
+from entronet.report.pages import BLUE, GREEN, ORANGE, PINK, fill
+from entronet.settings.estimators import SMOOTH
 from entronet.study.networks import experiments
-from entronet.workflow.store import load_field
 
 NAMES = {
     "relevance": "Relevance",

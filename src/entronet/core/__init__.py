@@ -1,0 +1,1 @@
+"""What every stage shares: the dataset, arrays, errors, files and threads."""

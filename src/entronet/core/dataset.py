@@ -1,0 +1,117 @@
+"""A dataset, as it was read and as it was prepared."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypedDict
+
+import numpy as np
+
+from entronet.core.arrays import Floats, Integers
+from entronet.core.outline import Outline
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+CONTROL = "--Control"
+"""Stands for the gene of a control probe, as it does in GEO."""
+
+
+class Step(TypedDict):
+    """What was done to the matrix, and its shape before and after."""
+
+    action: str
+    rows_before: int
+    samples_before: int
+    rows: int
+    samples: int
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Expression values, with what the user's other files say about their rows."""
+
+    values: Floats  # [feature, sample], NaN where missing
+    features: list[str]
+    samples: list[str]
+    about: dict[str, str] = field(default_factory=dict)  # title, summary, accession, platform, ...
+    characteristics: dict[str, list[str]] = field(default_factory=dict)  # "" where unknown
+    symbols: list[list[str]] | None = None  # the genes of each feature, given an annotation
+    regulators: list[str] | None = None
+    wanted_genes: list[str] | None = None
+    wanted_samples: list[str] | None = None
+    steps: list[Step] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    pooled: Floats | None = None  # [gene, individual], if some samples repeat others
+    freedom: float = 1.0
+    """The share of the samples' degrees of freedom that preparation left, or 0 if too few are
+    independent to test anything."""
+
+    @property
+    def independent_values(self) -> Floats:
+        """The columns that the networks count."""
+        return self.values if self.pooled is None else self.pooled
+
+    @property
+    def expression(self) -> "pd.DataFrame":
+        """Features in rows and samples in columns."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            self.values, pd.Index(self.features), pd.Index(self.samples), copy=False
+        )
+
+    @property
+    def sample_table(self) -> dict[str, list[str]]:
+        """The characteristics, after `sample`, which is the samples' own names."""
+        described = self.characteristics.items()
+        return {"sample": self.samples} | {k + " label" * (k == "sample"): v for k, v in described}
+
+    def outline(self) -> Outline:
+        named = (
+            {some[0] for some in self.symbols if len(some) == 1} if self.symbols else self.features
+        )
+        regulators = len(self.regulators or []) or None
+        wanted = len(self.wanted_genes or named) + (regulators or 0)
+        sizes = len(self.features), min(len(named), wanted), regulators
+        some = np.sort(self.values[:: len(self.values) // 500 + 1], axis=1)
+        is_uneven = bool(np.sum(~(np.diff(some) > 0)) > some.size / 10)
+        return Outline(*sizes, is_uneven, self.samples, self.characteristics, self.wanted_samples)
+
+    def sources_first(self) -> tuple[Integers, int]:
+        """The rows with the regulators first, and how many they are. Without a list, all are."""
+        regulators = set(self.regulators or self.features)
+        is_source = np.array([gene in regulators for gene in self.features])
+        return np.argsort(~is_source, kind="stable"), int(is_source.sum())
+
+    def after(self, action: str, **changes: Any) -> "Dataset":
+        """A changed copy, with the change on record."""
+        changed = replace(self, **changes)
+        step = Step(
+            action=action,
+            rows_before=len(self.features),
+            samples_before=len(self.samples),
+            rows=len(changed.features),
+            samples=len(changed.samples),
+        )
+        return replace(changed, steps=[*self.steps, step])
+
+    def keeping(self, rows: Integers, action: str) -> "Dataset":
+        """A copy with only these rows, and the reason on record."""
+        return self.after(
+            action,
+            values=self.values[rows],
+            features=[self.features[row] for row in rows],
+            symbols=self.symbols and [self.symbols[row] for row in rows],
+        )
+
+    def of_samples(self, columns: Integers, action: str) -> "Dataset":
+        """A copy with only these samples, and the reason on record."""
+        return self.after(
+            action,
+            values=self.values[:, columns],
+            samples=[self.samples[at] for at in columns],
+            characteristics={k: [v[at] for at in columns] for k, v in self.characteristics.items()},
+        )
+
+    def warned(self, warning: str) -> "Dataset":
+        return replace(self, warnings=[*self.warnings, warning])

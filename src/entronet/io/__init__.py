@@ -1,0 +1,1 @@
+"""Downloading, reading and writing the files of other programs."""

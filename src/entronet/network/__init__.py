@@ -1,0 +1,1 @@
+"""From the prepared matrix to the networks: bins, pairs, their nulls, and the criteria."""

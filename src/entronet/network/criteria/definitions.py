@@ -1,0 +1,68 @@
+"""The criteria that decide whether a significant pair is an edge (Hausser 2006, part III)."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+
+from entronet.core.arrays import Integers
+from entronet.network.criteria.conditional import conditional_test
+from entronet.network.criteria.evidence import Evidence
+from entronet.network.criteria.neighbourhood import Criterion, Neighbourhood
+from entronet.network.null import TripletNull
+
+
+def relevance() -> Criterion:
+    """Keep every significant pair."""
+    return lambda tile: np.full(len(tile.edges), -1)
+
+
+def aracne(dpi_tolerance: float) -> Criterion:
+    """Keep the pairs that have no witness (equation 19)."""
+    return lambda tile: tile.next_witnesses(
+        tile.edges, tile.cursors(tile.edges), 1, dpi_tolerance
+    ).ravel()
+
+
+def zero_one(evidence: Evidence, estimator: str, condition_on: str) -> Criterion:
+    """Keep the pairs that stay dependent given each witness, or each source (equation 18)."""
+    binned = evidence.binned
+    dependent = conditional_test(binned, cast(TripletNull, evidence.null), estimator)
+
+    def explaining(tile: Neighbourhood, edges: Integers, candidates: Integers) -> Integers:
+        """The first of `candidates[edge]` that explains each edge. -1 is no gene."""
+        explains = np.zeros(candidates.shape, bool)
+        rows, columns = np.nonzero(candidates >= 0)
+        xs, ys = tile.sources[edges[rows]], tile.genes[edges[rows]]
+        explains[rows, columns] = ~dependent(xs, ys, candidates[rows, columns])
+        found = np.arange(len(edges)), explains.argmax(axis=1)
+        return np.where(explains[found], candidates[found], -1)
+
+    def removers(tile: Neighbourhood) -> Integers:
+        # Most edges fall to their first witness, so they are asked for one, then two, then four.
+        result, cursors, most = np.full(len(tile.edges), -1), tile.cursors(tile.edges), 1
+        undecided = np.arange(len(tile.edges))
+        while len(undecided):
+            witnesses = tile.next_witnesses(tile.edges[undecided], cursors, most)
+            result[undecided] = explaining(tile, tile.edges[undecided], witnesses)
+            goes_on = (result[undecided] < 0) & (witnesses[:, -1] >= 0)
+            undecided, cursors, most = undecided[goes_on], cursors[goes_on], min(2 * most, 64)
+        for first in range(0, binned.sources if condition_on == "all" else 0, 64):
+            edges = tile.edges[result < 0]
+            zs = np.arange(first, min(first + 64, binned.sources), dtype=np.int32)
+            is_end = (zs == tile.sources[edges, None]) | (zs == tile.genes[edges, None])
+            result[result < 0] = explaining(tile, edges, np.where(is_end, -1, zs))
+        return result
+
+    return removers
+
+
+def criterion(name: str, evidence: Evidence, **settings: Any) -> Criterion:
+    """A criterion by name, with the settings of `Settings.for_criteria`."""
+    table: dict[str, Callable[..., Criterion]] = {
+        "relevance": relevance,
+        "aracne": aracne,
+        "zero_one": partial(zero_one, evidence),
+    }
+    return table[name](**settings)

@@ -1,0 +1,1 @@
+"""The settings: their model, how they are loaded, and their names for people."""

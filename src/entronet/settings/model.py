@@ -1,0 +1,342 @@
+"""Every setting, with its default and its description."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
+from pydantic.fields import FieldInfo
+
+from entronet.settings.durations import minutes_of
+from entronet.settings.estimators import OF_INFORMATION, SMOOTH
+from entronet.settings.labels import CRITERIA
+
+NO_ANNOTATION = "none"
+
+
+def _word(value: Any) -> Any:
+    return value.strip().lower().replace("-", "_") if isinstance(value, str) else value
+
+
+def _one_of(choices: Iterable[str]) -> Any:
+    def check(value: Any) -> Any:
+        if not isinstance(value, str) or _word(value) not in choices:
+            raise ValueError(f"should be one of {', '.join(choices)}")
+        return _word(value)
+
+    return BeforeValidator(check)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _empty_means_default(cls, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            return {name: value for name, value in data.items() if value is not None}
+        return data
+
+
+def is_accession(source: str) -> bool:
+    return bool(re.fullmatch(r"(GSE|GDS|GPL)\d+", source))
+
+
+def _place(value: Any) -> Any:
+    """An accession in capitals, or else an absolute path, so that jobs find it from anywhere."""
+    if not isinstance(value, str | os.PathLike):
+        return value
+    if isinstance(value, str) and is_accession(value.strip().upper()):
+        return value.strip().upper()
+    return str(Path(os.path.expanduser(value)).absolute())  # noqa: PTH111
+
+
+def _annotation(value: Any) -> Any:
+    return NO_ANNOTATION if _word(value) == NO_ANNOTATION else _place(value)
+
+
+def _condition(text: str) -> str:
+    if not re.fullmatch(r"[^=]+=.+", text):
+        raise ValueError("should look like 'tissue=liver'")
+    return text
+
+
+Place = Annotated[str, BeforeValidator(_place)]
+Url = Annotated[str, Field(pattern="^https?://"), AfterValidator(lambda url: url.rstrip("/"))]
+_AUTO = BeforeValidator(lambda value: None if _word(value) == "auto" else value)
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+
+ROLES = ("source", "sheet", "annotation", "regulators", "genes", "samples", "gold_standard")
+
+
+class Source(Section):
+    source: Place = Field(description="A GSE or GDS accession, a file, or a folder of counts.")
+    annotation: Annotated[str, BeforeValidator(_annotation)] | None = Field(
+        default=None,
+        description="A platform table or GPL accession that names probes' genes. "
+        "`none` keeps the rows' own names.",
+    )
+    regulators: Place | None = Field(default=None, description="A list of regulators, one a line.")
+    gold_standard: Place | None = Field(
+        default=None, description="Known edges, a regulator and a target a line, to score against."
+    )
+    genes: Place | None = Field(default=None, description="A list of the genes to keep.")
+    platform: str | None = Field(default=None, description="One of a series' several platforms.")
+    transpose: bool | None = Field(
+        default=None,
+        description="`true` if samples are in rows. `false` overrules the check for that.",
+    )
+    sheet: Place | None = Field(
+        default=None, description="A table of the samples' characteristics, or their GEO series."
+    )
+    samples: Place | None = Field(default=None, description="A list of the samples to keep.")
+    select: Annotated[tuple[Annotated[str, AfterValidator(_condition)], ...], _ONE_OR_MORE] = Field(
+        default=(),
+        description="Conditions that samples must meet, such as `tissue=liver,lung`, "
+        "`title=*smoker*` or `sample!=GSM15684`.",
+    )
+    split_by: str | None = Field(
+        default=None,
+        description="One network for each value of a characteristic, as in `sex`, or for each "
+        "pattern, as in `title=*current*,*never*`.",
+    )
+    covariates: Annotated[
+        tuple[str, ...], BeforeValidator(lambda v: v.split(",") if isinstance(v, str) else v)
+    ] = Field(default=(), description="Characteristics to regress out, such as `batch`.")
+    unit: str | None = Field(
+        default=None,
+        description="A characteristic that names each sample's individual, such as `donor`. An "
+        "individual counts once. `sample` declares all samples independent.",
+    )
+    sha256: dict[str, str] = Field(
+        default={},
+        description="Checksums by file name, as in provenance.json. Others stop the run.",
+    )
+
+    @property
+    def is_annotated(self) -> bool:
+        """Whether rows get the names of their genes, if an annotation is given or found."""
+        return self.annotation != NO_ANNOTATION
+
+    @property
+    def places(self) -> dict[str, str]:
+        """The files and accessions that are named, by role."""
+        named = {role: getattr(self, role) for role in ROLES}
+        return {role: place for role, place in named.items() if place not in (None, NO_ANNOTATION)}
+
+
+class Geo(Section):
+    files_url: Url = Field(
+        default="https://ftp.ncbi.nlm.nih.gov/geo", description="GEO's file server, or a mirror."
+    )
+    web_url: Url = Field(
+        default="https://www.ncbi.nlm.nih.gov/geo",
+        description="GEO's web server, for what the file server lacks.",
+    )
+    cache: Annotated[Path, BeforeValidator(_place)] | None = Field(
+        default=None,
+        description="Where downloads are kept for all projects. Unset: your user cache folder.",
+    )
+
+
+NORMALIZATIONS = (
+    "auto",
+    "counts",
+    "intensities",
+    "log_intensities",
+    "log_ratios",
+    "quantile",
+    "none",
+)
+
+
+class Normalize(Section):
+    method: Annotated[str, _one_of(NORMALIZATIONS)] = Field(
+        default="auto",
+        description="`auto` tells `counts`, `intensities`, `log_intensities` and `log_ratios` "
+        "apart; name one to overrule it. `quantile` is plain quantile normalisation, after log2 if "
+        "needed. `none` leaves values as given.",
+    )
+
+
+class Filter(Section):
+    most_variable: int | None = Field(
+        default=None,
+        ge=2,
+        description="Keep all regulators, and this many genes: those that vary most for their "
+        "level. Unset: keep all.",
+    )
+
+
+BINNINGS = ("equal_frequency", "equal_width", "freedman_diaconis")
+
+
+class Discretize(Section):
+    method: Annotated[str, _one_of(BINNINGS)] = Field(
+        default="equal_frequency",
+        description="`equal_frequency` is robust to outliers. `equal_width` keeps the extremes "
+        "apart, which suits knock-out experiments. `freedman_diaconis` lays one grid over the "
+        "whole matrix, which suits log ratios.",
+    )
+    bins: Annotated[
+        Annotated[int, Field(ge=2, le=64)] | None,
+        _AUTO,
+    ] = Field(
+        default=None,
+        description="Bins a gene, 2 to 64. `auto` follows the cube root of the samples, or is "
+        "Freedman and Diaconis's number.",
+    )
+
+
+class Entropy(Section):
+    estimator: Annotated[str, _one_of(OF_INFORMATION)] = Field(
+        default=SMOOTH,
+        description=f"One of `{'`, `'.join(OF_INFORMATION)}`. See [Estimators](estimators.md).",
+    )
+
+
+class Network(Section):
+    criteria: Annotated[
+        tuple[Annotated[str, _one_of(CRITERIA)], ...],
+        BeforeValidator(lambda v: v.replace(",", " ").split() if isinstance(v, str) else v),
+        AfterValidator(lambda names: tuple(name for name in CRITERIA if name in names)),
+    ] = Field(
+        default=("zero_one", "aracne"),
+        min_length=1,
+        description="The networks to write: any of `relevance`, `zero_one` and `aracne`.",
+    )
+    fdr: float = Field(
+        default=0.05,
+        ge=1e-6,
+        lt=1,
+        description="The false discovery rate of each network, from 0.000001 to below 1.",
+    )
+    dpi_tolerance: float = Field(
+        default=0.0,
+        ge=0,
+        lt=1,
+        description="ARACNE spares an edge that is within this share of its witness's weaker link.",
+    )
+    condition_on: Annotated[str, _one_of(("witnesses", "all"))] = Field(
+        default="witnesses",
+        description="What 0-1 tests an edge against: its `witnesses`, or `all` genes (all "
+        "regulators, with a list), which is slower and removes many true edges.",
+    )
+    subsamples: int = Field(
+        default=0,
+        ge=0,
+        le=1000,
+        description="Infer the networks again from this many random 63% of the samples, and give "
+        "each edge the share that has it, as `support`.",
+    )
+
+
+class Ranking(Section):
+    enabled: bool = Field(default=True, description="Whether to write `ranking.tsv`.")
+    top: int = Field(
+        default=100_000, ge=1, le=10_000_000, description="The pairs in it, up to 10 million."
+    )
+
+
+class Report(Section):
+    title: str = Field(
+        default="", description="The report's heading. Empty: the dataset's own title."
+    )
+
+
+class Slurm(Section):
+    partition: str | None = Field(
+        default=None, pattern=r"^[\w.,-]+$", description="Unset: the cluster's default."
+    )
+    account: str | None = Field(
+        default=None, pattern=r"^[\w.-]+$", description="Unset: your default account."
+    )
+    qos: str | None = Field(
+        default=None,
+        pattern=r"^[\w.-]+$",
+        description="The quality of service. Unset: your default.",
+    )
+    time: (
+        Annotated[int, BeforeValidator(lambda v: minutes_of(str(v).strip())), Field(ge=1)] | None
+    ) = Field(
+        default=None,
+        description="What each job asks for, up to its partition's limit: minutes, or a time in "
+        "quotes such as `'2:00:00'`. Unset: from the job's size.",
+    )
+    jobs: int | None = Field(
+        default=None, ge=1, description="The most jobs in the queue at once. Unset: 100."
+    )
+
+
+MOST_CHUNKS = 1000
+
+
+class Settings(Section):
+    datasets: dict[str, Source] = Field(default={}, description="Datasets by name.")
+    geo: Geo = Geo()
+    normalize: Normalize = Normalize()
+    filter: Filter = Filter()
+    discretize: Discretize = Discretize()
+    entropy: Entropy = Entropy()
+    network: Network = Network()
+    ranking: Ranking = Ranking()
+    report: Report = Report()
+    slurm: Slurm = Slurm()
+    chunks: Annotated[Annotated[int, Field(ge=1, le=MOST_CHUNKS)] | None, _AUTO] = Field(
+        default=None,
+        description="Jobs for the pairs, the ranking and each network's triplets, up to 1,000. "
+        "`auto` gives each about five minutes of one core. Results do not depend on it.",
+    )
+    seed: int = Field(
+        default=0, ge=0, description="Seeds the shuffles and simulations behind the nulls."
+    )
+
+    @field_validator("datasets")
+    @classmethod
+    def _folder_names(cls, datasets: dict[str, Source]) -> dict[str, Source]:
+        for name in datasets:
+            if not re.fullmatch(r"\w[\w.-]{0,99}", name):
+                raise ValueError(f"needs names of letters, digits, '_', '-' and '.', not {name!r}")
+            if name.lower() == "index.html":
+                raise ValueError("needs another name than index.html, which lists the results")
+        return datasets
+
+    def for_bins(self) -> dict[str, Any]:
+        """The settings on which the bins depend."""
+        return self.discretize.model_dump() | {"ordered": self.entropy.estimator == SMOOTH}
+
+    def for_pairs(self) -> dict[str, Any]:
+        """The settings on which the significance of a pair depends, given its bins."""
+        return {"estimator": self.entropy.estimator, "fdr": self.network.fdr, "seed": self.seed}
+
+    def for_criteria(self) -> dict[str, dict[str, Any]]:
+        """The criteria that were chosen, each with the settings on which it depends."""
+        network, estimator = self.network, self.entropy.estimator
+        table: dict[str, dict[str, Any]] = {
+            "relevance": {},
+            "zero_one": {"estimator": estimator, "condition_on": network.condition_on},
+            "aracne": {"dpi_tolerance": network.dpi_tolerance},
+        }
+        return {name: table[name] for name in network.criteria}
+
+
+def fields(model: type[BaseModel] = Settings, prefix: str = "") -> dict[str, FieldInfo]:
+    """The settings by dotted name."""
+    found: dict[str, FieldInfo] = {}
+    for name, field in model.model_fields.items():
+        if isinstance(field.default, Section):
+            found |= fields(type(field.default), f"{name}.")
+        else:
+            found[prefix + name] = field
+    return found

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import entr
+from scipy.stats import spearmanr
+
+import entronet
+from entronet.core.dataset import Dataset
+from entronet.ranking.candidates import candidates
+from entronet.ranking.embedding import embed, sample_weights
+from entronet.simulate import simulate
+
+AS_GIVEN = {"normalize": {"method": "none"}, "criteria": "aracne"}
+
+
+def z_scores(scores):
+    scores = scores * (1 - np.eye(len(scores)))
+    return (scores - scores.mean(axis=1, keepdims=True)) / scores.std(axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize("samples", [25, 90])
+def test_the_parts_equal_their_definitions(samples):
+    simulation = simulate(40, samples, 1)
+    embedding = embed(Dataset(simulation.levels, simulation.genes, []))
+    found = candidates(embedding, 10_000, 0, 1, 1)
+
+    covariance = np.cov(simulation.levels, aweights=embedding.weights)
+    deviations = np.sqrt(np.diag(covariance))
+    inverse = np.linalg.inv(0.2 * covariance / np.outer(deviations, deviations) + 0.8 * np.eye(40))
+    partial = abs(inverse) / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
+    np.testing.assert_allclose(found.partial, z_scores(partial), atol=2e-3)
+
+    hats = np.maximum(1 - abs(4 * embedding.positions[..., None] - np.arange(5.0)), 0)
+    joint = np.einsum("xsa,ysb,s->xyab", hats, hats, embedding.weights)
+    entropies = entr(joint.sum(axis=3)[:, 0]).sum(axis=1)
+    information = entropies[:, None] + entropies - entr(joint).sum(axis=(2, 3))
+    np.testing.assert_allclose(found.information, z_scores(information), atol=2e-3)
+
+
+def test_copies_of_a_sample_share_its_weight():
+    values = np.random.default_rng(0).normal(size=(3000, 30))
+    values[:, 1:4] = values[:, :1]
+    assert sample_weights(values) == pytest.approx([0.25] * 4 + [1] * 26, abs=0.01)
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_the_ranking_beats_correlation_and_lists_each_pair_once(listed):
+    simulation = simulate(200, 150, 7, noise=1)
+    frame = pd.DataFrame(simulation.levels, simulation.genes)
+    frame = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.02)
+    regulators = simulation.regulators if listed else None
+    ranking = entronet.infer(frame, regulators, top=2000, **AS_GIVEN).ranking
+    assert len({frozenset(pair) for pair in ranking.to_numpy()[:, :2]}) == 2000
+    assert set(ranking.source) <= set(regulators or simulation.genes)
+    assert ranking.score.is_monotonic_decreasing
+    parts = ranking[["information", "partial", "neighbours", "hub"]]
+    np.testing.assert_allclose(parts.sum(axis=1), ranking.score, atol=1e-3)
+    for pair in ranking[::200].itertuples():
+        rho = spearmanr(frame.loc[pair.source], frame.loc[pair.target], nan_policy="omit")[0]
+        assert pair.spearman == pytest.approx(rho, abs=1e-4)
+
+    gold = pd.DataFrame(simulation.edges)
+    plain = frame.T.corr().abs().stack().nlargest(10_000).index.to_frame()
+    ours, theirs = (entronet.evaluate(each, gold, regulators).aupr for each in (ranking, plain))
+    assert ours > 1.1 * theirs
+
+
+def test_the_rankings_length_changes_no_score(monkeypatch):
+    monkeypatch.setattr(entronet.ranking, "USUAL_TOP", 3000)  # 60 candidates a target
+    simulation = simulate(200, 60, 2, noise=1)
+    frame = pd.DataFrame(simulation.levels, simulation.genes)
+    short, usual, long = (
+        entronet.infer(frame, top=n, **AS_GIVEN).ranking for n in (9, 3000, 19_900)
+    )
+    pd.testing.assert_frame_equal(short, usual[:9], check_exact=True)
+    assert len(long) == 19_900
+    assert len(usual.merge(long)) == len(usual)
+
+
+@pytest.mark.parametrize(("name", "genie3"), [("dream4_mf1", 0.148), ("dream5_net1", 0.291)])
+def test_the_ranking_beats_genie3(data, name, genie3):
+    folder = data / "benchmarks" / name
+    listed = next(folder.glob("regulators.txt"), None)
+    dataset = entronet.read(folder / "expression.tsv.gz", regulators=listed)
+    ranking = entronet.infer(dataset, **AS_GIVEN).ranking
+    gold = pd.read_csv(folder / "gold.tsv", sep="\t")
+    assert entronet.evaluate(ranking, gold, dataset.regulators).aupr > 1.1 * genie3
