@@ -1,29 +1,25 @@
+from entronet.workflow.project import Project, is_planned
 from entronet.workflow.rules import Wiring
 
 # A config from the command line stands alone: merging would add the example to its datasets.
-if "datasets" not in config and Wiring.has_to_plan():
+if "datasets" not in config and not is_planned(workflow):
 
     configfile: "config/config.yaml"
 
 
-wiring = Wiring(config, workflow.configfiles)
-cached, script = wiring.cached, wiring.script
-THREADS = wiring.threads(workflow.resource_settings.max_threads or workflow.cores)
-COMMAND = "exec {params.command:q} 2> {log:q}"
+wiring = Wiring(Project(workflow, config, rules, checkpoints))
+parent, setting, script = wiring.parent, wiring.setting, wiring.script
 
 
 report: "rules/captions/workflow.rst"
 
 
 wildcard_constraints:
-    key="[0-9a-f]{16}",
-    chunk=r"\d+",
-    chunks=r"\d+",
-    name="[a-z_]+",
+    cache_key=wiring.project.keys,
 
 
 onstart:
-    wiring.start(workflow.dag)
+    wiring.project.start()
 
 
 include: "rules/read.smk"
@@ -34,6 +30,8 @@ include: "rules/pairs.smk"
 include: "rules/triplets.smk"
 include: "rules/networks.smk"
 include: "rules/ranking.smk"
+include: "rules/modules.smk"
+include: "rules/regulons.smk"
 include: "rules/evaluate.smk"
 include: "rules/exports.smk"
 include: "rules/report.smk"
@@ -44,7 +42,4 @@ include: "rules/publish.smk"
 rule all:
     default_target: True
     input:
-        wiring.results,
-
-
-wiring.for_cluster(workflow)
+        wiring.project.results,

@@ -22,8 +22,8 @@ from entronet.core.dataset import Dataset
 from entronet.io.readers.edges import read_edges
 from entronet.prepare import prepare
 from entronet.ranking.candidates import candidates
-from entronet.ranking.consensus import HUB_WEIGHT, NEIGHBOUR_WEIGHT, rank
-from entronet.ranking.embedding import SHRINKAGE, embed
+from entronet.ranking.consensus import HUB_WEIGHT, NEIGHBOUR_WEIGHT, ranking
+from entronet.ranking.embedding import SHRINKAGE, embedding
 
 SETS = {  # family, and GENIE3's AUPR as docs/ranking.md describes it
     "dream4_mf1": ("GeneNetWeaver", 0.148),
@@ -50,10 +50,10 @@ def areas(dataset: Dataset, gold: Gold) -> list[float]:
     """The AUPR of each of CHOICES."""
     found = {}
     for choice in dict.fromkeys(choice[:2] for choice in CHOICES):
-        embedding = embed(dataset, choice[0], weigh=choice[1])
-        found[choice] = [candidates(embedding, TOP, 0, 1, 2)]
+        embedded = embedding(dataset, choice[0], weigh=choice[1])
+        found[choice] = [candidates(embedded, TOP, 0, 1, 2)]
     rankings = (
-        rank(found[c[:2]], embedding.genes, embedding.sources, TOP, *c[2:]) for c in CHOICES
+        ranking(found[c[:2]], embedded.genes, embedded.sources, TOP, *c[2:]) for c in CHOICES
     )
     return [score(r.source, r.target, gold, directed=False).aupr for r in rankings]
 

@@ -15,9 +15,9 @@ import entronet
 from entronet.core.arrays import Floats
 from entronet.core.dataset import Dataset
 from entronet.core.threads import available_cpus
-from entronet.network import pairs
 from entronet.network.discretize import discretize
 from entronet.network.null.pairs import pair_null
+from entronet.network.pairs import pairs
 from entronet.settings.estimators import SMOOTH
 
 GENES, LEVELS = 12_000, (1e-2, 1e-4, 1e-6)
@@ -53,8 +53,8 @@ def main() -> None:
             values = independent(name, GENES, samples, rng)
             dataset = Dataset(values, list(map(str, range(GENES))), [])
             binned = discretize(dataset, "equal_frequency", None, ordered=True)
-            tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
-            list(pairs.tallied_blocks(binned, SMOOTH, tiles, histogram, threads))
+            blocks, histogram = pairs(binned, SMOOTH, 0, 1, threads)
+            list(blocks)
             p, counts = pair_null(binned, SMOOTH, 0, threads).p_values, histogram.counts
             ratios = [counts[p <= level].sum() / counts.sum() / level for level in LEVELS]
             empty = without_edges(independent(name, 2000, samples, rng) for _ in range(20))

@@ -10,14 +10,13 @@ from statistics import median
 
 from timing import Row, best_time, expression, measured
 
+from entronet.core.chain import InMemory
 from entronet.core.dataset import Dataset
-from entronet.network import pairs
-from entronet.network.criteria import select
-from entronet.network.criteria.definitions import criterion
-from entronet.network.criteria.evidence import gather
-from entronet.network.discretize import discretize
+from entronet.core.stage import Parent
+from entronet.network.criteria import triplets
+from entronet.network.pairs import pairs
 from entronet.ranking.candidates import candidates
-from entronet.ranking.embedding import embed
+from entronet.ranking.embedding import embedding
 from entronet.settings.estimators import SMOOTH
 from entronet.settings.labels import CRITERIA
 from entronet.settings.model import Settings
@@ -68,16 +67,18 @@ def thread_rows() -> Iterator[Row]:
     frame = expression(GENES, SAMPLES, dense=True)
     genes = list(frame.index)
     dataset = Dataset(frame.to_numpy(), genes, [], regulators=genes[:REGULATORS])
-    binned, embedding = discretize(dataset, "equal_frequency", None, ordered=True), embed(dataset)
-    evidence = gather(binned, SMOOTH, 0.05, 0, 2, conditional=True)
-    tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
-    stages: dict[str, Callable[[int], object]] = {
-        "pairs": lambda n: list(pairs.tallied_blocks(binned, SMOOTH, tiles, histogram, n)),
-        "ranking": partial(candidates, embedding, 100_000, 0, 1),
+    stages = InMemory(Settings().scope(), {"prepare": dataset}, threads=2)
+    binned, threshold = stages.one("discretize"), stages.one("threshold")
+    blocks = stages.each(Parent("pairs", "blocks"))
+    null = stages.one("triplet_null", {"criterion": "zero_one"})
+    chunks: dict[str, Callable[[int], object]] = {
+        "pairs": lambda threads: list(pairs(binned, SMOOTH, 0, 1, threads).blocks),
+        "ranking": partial(candidates, embedding(dataset), 100_000, 0, 1),
     }
-    for name, own in Settings().for_criteria().items():
-        stages[CRITERIA[name]] = partial(select, evidence, criterion(name, evidence, **own), tiles)
-    for name, work in stages.items():
+    for name in ("zero_one", "aracne"):
+        how = name, SMOOTH, 0.0, "witnesses"
+        chunks[CRITERIA[name]] = partial(triplets, binned, blocks, threshold, null, *how, 0, 1)
+    for name, work in chunks.items():
         two, one = (best_time(partial(work, threads), 3) for threads in (2, 1))
         yield Row(f"A chunk of {name} on two threads", "One thread", two, one)
 

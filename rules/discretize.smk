@@ -1,14 +1,16 @@
 rule discretize:
     """Cut each gene into bins."""
     input:
-        dataset=cached(rules.prepare.output.dataset),
+        dataset=parent(rules.prepare.output.dataset),
     output:
-        binned="cache/discretize/{key}/binned.npz",
+        binned="cache/discretize/{cache_key}/binned.npz",
     log:
-        "logs/discretize/{key}.log",
+        "logs/discretize/{cache_key}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("discretize"),
+        method=setting("discretize.method"),
+        bins=setting("discretize.bins"),
+        ordered=setting("discretize.ordered"),
     shell:
-        COMMAND
+        script("discretize")

@@ -1,33 +1,32 @@
 rule gold:
     """Match the known edges to the genes."""
     input:
-        dataset=cached(rules.prepare.output.dataset),
+        dataset=parent(rules.prepare.output.dataset),
     output:
-        gold="cache/gold/{key}/gold.npz",
+        gold="cache/gold/{cache_key}/gold.npz",
     log:
-        "logs/gold/{key}.log",
+        "logs/gold/{cache_key}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("gold"),
+        files=wiring.user_files,
+        sha256=setting("sha256"),
     shell:
-        COMMAND
+        script("gold")
 
 
 rule evaluate:
     """Score the networks and the ranking against the known edges."""
     input:
-        gold=cached(rules.gold.output.gold),
-        networks=cached(rules.network.output.network),
-        ranking=cached(rules.ranking.output.ranking),
+        gold=parent(rules.gold.output.gold),
+        networks=parent(rules.network.output.network),
+        ranking=parent(rules.ranking.output.ranking),
     output:
-        scores="cache/evaluate/{key}/scores.json",
-        table="cache/evaluate/{key}/evaluation.tsv",
+        scores="cache/evaluate/{cache_key}/scores.json",
+        table="cache/evaluate/{cache_key}/evaluation.tsv",
     log:
-        "logs/evaluate/{key}.log",
+        "logs/evaluate/{cache_key}.log",
     resources:
         **wiring.resources,
-    params:
-        command=script("evaluate"),
     shell:
-        COMMAND
+        script("evaluate")

@@ -1,16 +1,15 @@
 rule exports:
     """Write the files that other tools open."""
     input:
-        dataset=cached(rules.prepare.output.dataset),
-        networks=cached(rules.network.output.network),
-        ranking=cached(rules.ranking.output.ranking),
+        regulators=parent(rules.prepare.output.dataset),
+        networks=parent(rules.network.output.network),
+        ranking=parent(rules.ranking.output.ranking),
+        modules=parent(rules.modules.output.modules),
     output:
-        files=directory("cache/exports/{key}/files"),
+        files=directory("cache/exports/{cache_key}/files"),
     log:
-        "logs/exports/{key}.log",
+        "logs/exports/{cache_key}.log",
     resources:
         **wiring.resources,
-    params:
-        command=script("exports"),
     shell:
-        COMMAND
+        script("exports")

@@ -1,34 +1,35 @@
 rule subsample:
     """Infer the networks of one random subset of the samples."""
     input:
-        dataset=cached(rules.prepare.output.dataset),
+        dataset=parent(rules.prepare.output.dataset),
     output:
-        edges="cache/subsample/{key}/edges.npz",
+        edges="cache/subsample/{cache_key}/edges.npz",
     log:
-        "logs/subsample/{key}.log",
-    threads: THREADS
+        "logs/subsample/{cache_key}.log",
+    threads: wiring.threads
     resources:
         **wiring.resources,
     params:
-        command=script("subsample"),
+        **wiring.settings_of("subsample"),  # its number, and those of all stages of a network
     shell:
-        COMMAND
+        script("subsample")
 
 
 rule network:
     """Assemble one criterion's chunks, best edge first."""
     input:
-        binned=cached(rules.discretize.output.binned),
-        edges=cached(rules.triplets.output.edges),
-        subsamples=cached(rules.subsample.output.edges),
+        edges=parent(rules.triplets.output.edges),
+        genes=parent(rules.discretize.output.binned),
+        subsamples=parent(rules.subsample.output.edges),
     output:
-        network="cache/network/{key}/{name}.npz",
-        table="cache/network/{key}/{name}.tsv",
+        network="cache/network/{cache_key}/{criterion}.npz",
+        table="cache/network/{cache_key}/{criterion}.tsv",
     log:
-        "logs/network/{key}.{name}.log",
+        "logs/network/{cache_key}.{criterion}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("network"),
+        criterion=setting("criterion"),
+        fdr=setting("network.fdr"),
     shell:
-        COMMAND
+        script("network")

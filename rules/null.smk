@@ -1,32 +1,34 @@
 rule pair_null:
     """Find the permutation distribution of mutual information."""
     input:
-        binned=cached(rules.discretize.output.binned),
+        binned=parent(rules.discretize.output.binned),
     output:
-        null="cache/pair_null/{key}/null.npz",
+        null="cache/pair_null/{cache_key}/null.npz",
     log:
-        "logs/pair_null/{key}.log",
-    threads: THREADS
+        "logs/pair_null/{cache_key}.log",
+    threads: wiring.threads
     resources:
         **wiring.resources,
     params:
-        command=script("pair_null"),
+        estimator=setting("entropy.estimator"),
+        seed=setting("seed"),
     shell:
-        COMMAND
+        script("pair_null")
 
 
 rule triplet_null:
     """Find the critical values of conditional information."""
     input:
-        binned=cached(rules.discretize.output.binned),
+        binned=parent(rules.discretize.output.binned),
     output:
-        null="cache/triplet_null/{key}/null.npz",
+        null="cache/triplet_null/{cache_key}/null.npz",
     log:
-        "logs/triplet_null/{key}.log",
-    threads: THREADS
+        "logs/triplet_null/{cache_key}.log",
+    threads: wiring.threads
     resources:
         **wiring.resources,
     params:
-        command=script("triplet_null"),
+        estimator=setting("entropy.estimator"),
+        seed=setting("seed"),
     shell:
-        COMMAND
+        script("triplet_null")

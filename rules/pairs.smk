@@ -1,33 +1,33 @@
 rule pairs:
     """Estimate the mutual information of one chunk of pairs."""
     input:
-        binned=cached(rules.discretize.output.binned),
+        binned=parent(rules.discretize.output.binned),
     output:
-        blocks="cache/pairs/{key}/{chunk}-of-{chunks}.f32",
-        histogram="cache/pairs/{key}/{chunk}-of-{chunks}.npz",
+        blocks="cache/pairs/{cache_key}/{chunk}-of-{chunks}.f32",
+        histogram="cache/pairs/{cache_key}/{chunk}-of-{chunks}.npz",
     log:
-        "logs/pairs/{key}.{chunk}-of-{chunks}.log",
-    threads: THREADS
+        "logs/pairs/{cache_key}.{chunk}-of-{chunks}.log",
+    threads: wiring.threads
     resources:
         **wiring.resources,
     params:
-        command=script("pairs"),
+        estimator=setting("entropy.estimator"),
     shell:
-        COMMAND
+        script("pairs")
 
 
 rule threshold:
     """Decide which pairs are significant, from the chunks' histograms."""
     input:
-        histograms=cached(rules.pairs.output.histogram),
-        null=cached(rules.pair_null.output.null),
+        histograms=parent(rules.pairs.output.histogram),
+        null=parent(rules.pair_null.output.null),
     output:
-        threshold="cache/threshold/{key}/threshold.npz",
+        threshold="cache/threshold/{cache_key}/threshold.npz",
     log:
-        "logs/threshold/{key}.log",
+        "logs/threshold/{cache_key}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("threshold"),
+        fdr=setting("network.fdr"),
     shell:
-        COMMAND
+        script("threshold")

@@ -1,30 +1,34 @@
 rule prepare:
     """Filter, take logarithms, normalise, and collapse probes to genes."""
     input:
-        dataset=cached(rules.read.output.dataset),
+        dataset=parent(rules.read.output.dataset),
     output:
-        dataset="cache/prepare/{key}/dataset.npz",
+        dataset="cache/prepare/{cache_key}/dataset.npz",
     log:
-        "logs/prepare/{key}.log",
+        "logs/prepare/{cache_key}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("prepare"),
+        method=setting("normalize.method"),
+        most_variable=setting("filter.most_variable"),
+        select=setting("dataset.select"),
+        covariates=setting("dataset.covariates"),
+        split_by=setting("dataset.split_by"),
+        group=setting("group"),
+        unit=setting("dataset.unit"),
     shell:
-        COMMAND
+        script("prepare")
 
 
 rule expression:
     """Write the prepared matrix as text."""
     input:
-        dataset=cached(rules.prepare.output.dataset),
+        dataset=parent(rules.prepare.output.dataset),
     output:
-        table="cache/expression/{key}/expression.tsv.gz",
+        table="cache/expression/{cache_key}/expression.tsv.gz",
     log:
-        "logs/expression/{key}.log",
+        "logs/expression/{cache_key}.log",
     resources:
         **wiring.resources,
-    params:
-        command=script("expression"),
     shell:
-        COMMAND
+        script("expression")

@@ -1,48 +1,34 @@
-import re
-
-RESULT = "|".join(map(re.escape, wiring.last_keys))
-
-
 rule publish:
     """Copy one result's files from the cache. The stamp alone is declared, as Snakemake would
     delete the files of the run before while they may still be needed."""
     input:
-        files=cached(
-            rules.expression.output.table,
-            rules.network.output.table,
-            rules.ranking.output.table,
-            rules.evaluate.output.table,
-            rules.exports.output.files,
-            rules.report.output.page,
-            rules.report.output.figures,
-            rules.study_page.output.files,
-        ),
-        evidence=cached(
-            rules.discretize.output.binned,
-            rules.threshold.output.threshold,
-            rules.triplet_null.output.null,
-        ),
-        summary=cached(rules.report.output.summary),
+        copies=wiring.copies,
+        summary=parent(rules.report.output.summary),
     output:
-        stamp="results/{result}/.run-{key}",
+        stamp="results/{result}/.run-{cache_key}",
     log:
-        "logs/publish/{key}.{result}.log",
+        "logs/publish/{cache_key}.{result}.log",
     wildcard_constraints:
-        result=RESULT,
+        result=".+",
+    localrule: True
     params:
-        command=script("publish", with_stages=True),
+        places=setting("places"),
+        entries=setting("entries"),
+        provenance=setting("provenance"),
     shell:
-        COMMAND
+        script("publish")
 
 
 rule result_file:
     """Let one file of a result be a target, or the input of a user's rule."""
     input:
-        stamp=wiring.stamp_of_file(workflow),
+        stamp=wiring.project.stamp_of_file,
     output:
         # Without `update`, Snakemake deletes the file first, and it may be the user's own.
-        file=update(r"results/{result}/{file,\w[\w.]*}"),
+        file=update("results/{result}/{file}"),
     wildcard_constraints:
-        result=RESULT,
+        result=wiring.project.result_names,
+        file=wiring.result_files,
+    localrule: True
     shell:
         "ls {output.file:q} > /dev/null"

@@ -1,49 +1,48 @@
 rule embedding:
     """Weigh the samples and whiten the genes."""
     input:
-        dataset=cached(rules.prepare.output.dataset),
+        dataset=parent(rules.prepare.output.dataset),
     output:
-        embedding="cache/embedding/{key}/embedding.npz",
+        embedding="cache/embedding/{cache_key}/embedding.npz",
     log:
-        "logs/embedding/{key}.log",
+        "logs/embedding/{cache_key}.log",
     resources:
         **wiring.resources,
-    params:
-        command=script("embedding"),
     shell:
-        COMMAND
+        script("embedding")
 
 
 rule candidates:
     """Find the best sources of one chunk of targets."""
     input:
-        embedding=cached(rules.embedding.output.embedding),
+        embedding=parent(rules.embedding.output.embedding),
     output:
-        candidates="cache/candidates/{key}/{chunk}-of-{chunks}.npz",
+        candidates="cache/candidates/{cache_key}/{chunk}-of-{chunks}.npz",
     log:
-        "logs/candidates/{key}.{chunk}-of-{chunks}.log",
-    threads: THREADS
+        "logs/candidates/{cache_key}.{chunk}-of-{chunks}.log",
+    threads: wiring.threads
     resources:
         **wiring.resources,
     params:
-        command=script("candidates"),
+        top=setting("ranking.top"),
     shell:
-        COMMAND
+        script("candidates")
 
 
 rule ranking:
     """Score the candidates and keep the best."""
     input:
-        embedding=cached(rules.embedding.output.embedding),
-        candidates=cached(rules.candidates.output.candidates),
+        candidates=parent(rules.candidates.output.candidates),
+        genes=parent(rules.embedding.output.embedding, "genes"),
+        sources=parent(rules.embedding.output.embedding, "sources"),
     output:
-        ranking="cache/ranking/{key}/ranking.npz",
-        table="cache/ranking/{key}/ranking.tsv",
+        ranking="cache/ranking/{cache_key}/ranking.npz",
+        table="cache/ranking/{cache_key}/ranking.tsv",
     log:
-        "logs/ranking/{key}.log",
+        "logs/ranking/{cache_key}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("ranking"),
+        top=setting("ranking.top"),
     shell:
-        COMMAND
+        script("ranking")

@@ -4,34 +4,38 @@ from entronet.report import CAPTIONS
 rule report:
     """Write the page, its figures, and the numbers that go into provenance.json."""
     input:
-        read=cached(rules.read.output.dataset),
-        dataset=cached(rules.prepare.output.dataset),
-        binned=cached(rules.discretize.output.binned),
-        threshold=cached(rules.threshold.output.threshold),
-        networks=cached(rules.network.output.network),
-        ranking=cached(rules.ranking.output.ranking),
-        scores=cached(rules.evaluate.output.scores),
+        read=parent(rules.read.output.dataset),
+        dataset=parent(rules.prepare.output.dataset),
+        bins=parent(rules.discretize.output.binned, "bins"),
+        witness_bins=parent(rules.discretize.output.binned, "witness_bins"),
+        threshold=parent(rules.threshold.output.threshold),
+        networks=parent(rules.network.output.network),
+        ranking=parent(rules.ranking.output.ranking),
+        modules=parent(rules.modules.output.modules),
+        scores=parent(rules.evaluate.output.scores),
     output:
-        summary="cache/report/{key}/summary.json",
+        summary="cache/report/{cache_key}/summary.json",
         page=report(
-            "cache/report/{key}/report.html",
+            "cache/report/{cache_key}/report.html",
             caption="captions/page.rst",
             category=wiring.result_name,
             labels={"file": "report"},
         ),
         figures=report(
-            directory("cache/report/{key}/figures"),
+            directory("cache/report/{cache_key}/figures"),
             patterns=["{figure}.svg"],
             caption="captions/figure.rst",
             category=wiring.result_name,
             labels={"file": "{figure}"},
         ),
     log:
-        "logs/report/{key}.log",
+        "logs/report/{cache_key}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("report", with_stages=True),
+        name=setting("name"),
+        settings=setting("settings"),
+        inputs=setting("inputs"),
         captions=CAPTIONS,
     shell:
-        COMMAND
+        script("report")

@@ -1,37 +1,42 @@
+from entronet.study import STUDIES
+
+
 rule experiment:
     """Run one of a study's simulations."""
     output:
-        record="cache/experiment/{key}/record.npz",
+        record="cache/experiment/{cache_key}/record.npz",
     log:
-        "logs/experiment/{key}.log",
+        "logs/experiment/{cache_key}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("experiment"),
+        study=setting("study"),
+        experiment=setting("experiment"),
+        seed=setting("seed"),
     shell:
-        COMMAND
+        script("experiment")
 
 
 rule study_page:
     """Draw a study's experiments and judge them."""
     input:
-        records=cached(rules.experiment.output.record),
+        records=parent(rules.experiment.output.record),
     output:
-        files=directory("cache/study_page/{key}/files"),
+        files=directory("cache/study_page/{cache_key}/files"),
     log:
-        "logs/study_page/{key}.log",
+        "logs/study_page/{cache_key}.log",
     resources:
         **wiring.resources,
     params:
-        command=script("study_page"),
+        study=setting("study"),
     shell:
-        COMMAND
+        script("study_page")
 
 
-for result in wiring.plan.studies:
+for study in STUDIES:
 
     rule:
         name:
-            result.replace("studies/", "study_")
+            f"study_{study}"
         input:
-            wiring.stamp(result),
+            lambda wildcards, study=study: wiring.project.stamp(f"studies/{study}"),

@@ -1,18 +1,21 @@
 rule triplets:
     """Apply one criterion to a chunk: find witnesses and, for 0-1, conditional information."""
     input:
-        binned=cached(rules.discretize.output.binned),
-        blocks=cached(rules.pairs.output.blocks),
-        threshold=cached(rules.threshold.output.threshold),
-        null=cached(rules.triplet_null.output.null),
+        binned=parent(rules.discretize.output.binned),
+        blocks=parent(rules.pairs.output.blocks),
+        threshold=parent(rules.threshold.output.threshold),
+        null=parent(rules.triplet_null.output.null),
     output:
-        edges="cache/triplets/{key}/{chunk}-of-{chunks}.npz",
+        edges="cache/triplets/{cache_key}/{chunk}-of-{chunks}.npz",
     log:
-        "logs/triplets/{key}.{chunk}-of-{chunks}.log",
-    threads: THREADS
+        "logs/triplets/{cache_key}.{chunk}-of-{chunks}.log",
+    threads: wiring.threads
     resources:
         **wiring.resources,
     params:
-        command=script("triplets"),
+        criterion=setting("criterion"),
+        estimator=setting("entropy.estimator"),
+        dpi_tolerance=setting("network.dpi_tolerance"),
+        condition_on=setting("network.condition_on"),
     shell:
-        COMMAND
+        script("triplets")

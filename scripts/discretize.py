@@ -1,9 +1,4 @@
-"""Cut each gene into bins."""
-
-from entronet.core.dataset import Dataset
-from entronet.core.store import load, save
 from entronet.network.discretize import discretize
-from entronet.workflow.job import job
+from entronet.workflow.job import run
 
-with job() as this:
-    save(this.output("binned"), discretize(load(this.input("dataset"), Dataset), **this.settings))
+run(discretize)

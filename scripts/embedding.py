@@ -1,9 +1,4 @@
-"""Weigh the samples and whiten the genes."""
+from entronet.ranking.embedding import embedding
+from entronet.workflow.job import run
 
-from entronet.core.dataset import Dataset
-from entronet.core.store import load, save
-from entronet.ranking.embedding import embed
-from entronet.workflow.job import job
-
-with job() as this:
-    save(this.output("embedding"), embed(load(this.input("dataset"), Dataset)))
+run(embedding)

@@ -1,10 +1,4 @@
-"""Find the null of conditional information."""
-
-from entronet.core.store import load, save
-from entronet.network.discretize import Binned
 from entronet.network.null.triplets import triplet_null
-from entronet.workflow.job import job
+from entronet.workflow.job import run
 
-with job() as this:
-    binned = load(this.input("binned"), Binned)
-    save(this.output("null"), triplet_null(binned, threads=this.threads, **this.settings))
+run(triplet_null)

@@ -14,28 +14,23 @@ from entronet.analysis.components import components
 from entronet.analysis.evaluation import Score
 from entronet.analysis.evaluation.named import score_list
 from entronet.core.arrays import LANES, MAX_SAMPLES, Floats, columns
+from entronet.core.chain import InMemory
 from entronet.core.dataset import Dataset, Step
 from entronet.core.errors import InputError, a_few
+from entronet.core.stage import Parent
 from entronet.core.threads import available_cpus
 from entronet.io.fetch import locate
-from entronet.io.readers import read_files
 from entronet.io.readers.edges import EdgeList, as_scores
-from entronet.network import criteria as triplets
 from entronet.network import pairs
-from entronet.network.criteria.definitions import criterion
-from entronet.network.criteria.evidence import gather
-from entronet.network.discretize import discretize
+from entronet.network.criteria.evidence import Evidence
 from entronet.network.discretize.bins import bin_codes, default_bins
-from entronet.network.edges import Network, assemble
+from entronet.network.edges import Network
 from entronet.network.explain import Explanation, explain
-from entronet.network.subsamples import replicate
-from entronet.prepare import prepare
+from entronet.network.variants import NETWORKS
 from entronet.ranking import Ranking
-from entronet.ranking.candidates import candidates
-from entronet.ranking.consensus import rank
-from entronet.ranking.embedding import embed
 from entronet.settings.loading import load_settings
 from entronet.settings.model import Settings, fields
+from entronet.workflow.stages import all_stages
 
 File = str | PathLike[str]
 
@@ -91,8 +86,9 @@ def read(
     }
     settings = load_settings({"datasets": {"read": given}, "geo": geo})
     source = settings.datasets["read"]
-    files = locate(source, settings.geo)
-    return read_files(files, platform, transpose, annotate=source.is_annotated)
+    files = {role: str(path) for role, path in locate(source, settings.geo).items()}
+    dataset: Dataset = _stages(settings.scope(source) | {"files": files}, {}).one("read")
+    return dataset
 
 
 def mi_matrix(
@@ -123,7 +119,7 @@ def mi_matrix(
     frame = pd.DataFrame(frame)
     values = _values(frame)
     method = settings.discretize.method
-    genes, ordered = len(values), settings.for_bins()["ordered"]
+    genes, ordered = len(values), settings.scope()["discretize.ordered"]
     bins = settings.discretize.bins or default_bins(values, method, ordered)
     codes = bin_codes(values, method, bins)
     matrix = np.empty((genes, genes), np.float32)
@@ -162,37 +158,27 @@ def infer(
     **settings
         As in the config, `network={"fdr": 0.01}`, or by the last part of a name, `fdr=0.01`.
     """
-    chosen, threads = _settings(settings), _threads(threads)
-    dataset = prepare(
-        _dataset(frame, regulators=regulators, wanted_genes=genes),
-        chosen.normalize.method,
-        chosen.filter.most_variable,
-        _names(select),
-        _names(covariates.split(",") if isinstance(covariates, str) else covariates),
-        unit=unit,
+    own = {"source": "", "select": _names(select), "covariates": covariates, "unit": unit}
+    chosen = _settings(settings, own)
+    scope = chosen.scope(chosen.datasets["frame"])
+    given = {"read": _dataset(frame, regulators=regulators, wanted_genes=genes)}
+    stages = _stages(scope, given, _threads(threads))
+    dataset, ranking = stages.one("prepare"), stages.one("ranking")
+    networks = {network.criterion: network for network in stages.each(NETWORKS)}
+    evidence = Evidence(
+        stages.one("discretize"),
+        stages.each(Parent("pairs", "blocks"))[0],
+        stages.one("threshold"),
+        stages.one("triplet_null", {"criterion": "zero_one"}) if "zero_one" in networks else None,
+        scope["entropy.estimator"],
     )
-    binning, test, criteria = chosen.for_bins(), chosen.for_pairs(), chosen.for_criteria()
-    binned = discretize(dataset, **binning)
-    evidence = gather(binned, **test, threads=threads, conditional="zero_one" in criteria)
-    replicates = [
-        replicate(dataset, number, binning, test, criteria, threads)
-        for number in range(chosen.network.subsamples)
-    ]
-    networks, tiles = {}, pairs.chunk_tiles(binned, 0, 1)
-    for name, own in criteria.items():
-        edges = triplets.select(evidence, criterion(name, evidence, **own), tiles, threads)
-        networks[name] = assemble([edges], binned.genes, test["fdr"], (r[name] for r in replicates))
-    ranking = None
-    if chosen.ranking.enabled:
-        found = candidates(embed(dataset), chosen.ranking.top, 0, 1, threads)
-        ranking = _frame(rank([found], binned.genes, binned.sources, chosen.ranking.top))
     false = {name: network.false for name, network in networks.items()}
     return Inference(
         networks={name: _frame(network) for name, network in networks.items()},
-        ranking=ranking,
+        ranking=ranking and _frame(ranking),
         expected_false=evidence.threshold.false,
         expected_false_edges=false,
-        why=partial(explain, evidence, criteria, false),
+        why=partial(explain, evidence, scope, false),
         expression=dataset.expression,
         steps=dataset.steps,
         warnings=cautions(dataset, components(dataset), evidence.threshold, networks),
@@ -229,7 +215,12 @@ def evaluate(
     return score_list(*lists, genes, listed, directed)[0]
 
 
-def _settings(given: Mapping[str, Any]) -> Settings:
+def _stages(scope: Mapping[str, Any], given: Mapping[str, Any], threads: int = 1) -> InMemory:
+    all_stages()
+    return InMemory(scope, given, threads)
+
+
+def _settings(given: Mapping[str, Any], dataset: Mapping[str, Any] | None = None) -> Settings:
     changes: dict[str, Any] = {}
     for name, value in given.items():
         if isinstance(value, Mapping):
@@ -239,7 +230,7 @@ def _settings(given: Mapping[str, Any]) -> Settings:
         if len(meant) > 1:
             raise InputError(f"{name!r} could be {' or '.join(meant)}. Name the section too.")
         changes[meant[0]] = value
-    return load_settings({}, changes)
+    return load_settings({"datasets": dataset and {"frame": dataset}}, changes)
 
 
 def _threads(threads: int | None) -> int:

@@ -11,6 +11,7 @@ from conftest import ROOT
 import entronet
 from entronet.analysis.evaluation.from_files import score_files
 from entronet.information import from_file
+from entronet.io.read import outline
 from entronet.prepare import prepare
 from entronet.settings.loading import load_settings, read_config
 
@@ -73,7 +74,7 @@ def use(kind, path, clean):
     if kind in ("annotation", "regulators", "sheet"):
         return prepare(entronet.read(clean, **{kind: path}), "auto")
     dataset = entronet.read(path)
-    return dataset.outline(), prepare(dataset, "auto")
+    return outline(dataset), prepare(dataset, "auto")
 
 
 @pytest.mark.parametrize("kind", FILES)

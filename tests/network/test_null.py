@@ -8,8 +8,7 @@ import entronet
 from entronet.core.dataset import Dataset
 from entronet.information.kernels import grid
 from entronet.network.discretize import discretize
-from entronet.network.null import PairNull
-from entronet.network.null.pairs import pair_null
+from entronet.network.null.pairs import PairNull, pair_null
 from entronet.network.threshold import threshold
 from entronet.settings.estimators import OF_INFORMATION
 

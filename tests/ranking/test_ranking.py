@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 import entronet
 from entronet.core.dataset import Dataset
 from entronet.ranking.candidates import candidates
-from entronet.ranking.embedding import embed, sample_weights
+from entronet.ranking.embedding import embedding, sample_weights
 from entronet.simulate import simulate
 
 AS_GIVEN = {"normalize": {"method": "none"}, "criteria": "aracne"}
@@ -21,17 +21,17 @@ def z_scores(scores):
 @pytest.mark.parametrize("samples", [25, 90])
 def test_the_parts_equal_their_definitions(samples):
     simulation = simulate(40, samples, 1)
-    embedding = embed(Dataset(simulation.levels, simulation.genes, []))
-    found = candidates(embedding, 10_000, 0, 1, 1)
+    embedded = embedding(Dataset(simulation.levels, simulation.genes, []))
+    found = candidates(embedded, 10_000, 0, 1, 1)
 
-    covariance = np.cov(simulation.levels, aweights=embedding.weights)
+    covariance = np.cov(simulation.levels, aweights=embedded.weights)
     deviations = np.sqrt(np.diag(covariance))
     inverse = np.linalg.inv(0.2 * covariance / np.outer(deviations, deviations) + 0.8 * np.eye(40))
     partial = abs(inverse) / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
     np.testing.assert_allclose(found.partial, z_scores(partial), atol=2e-3)
 
-    hats = np.maximum(1 - abs(4 * embedding.positions[..., None] - np.arange(5.0)), 0)
-    joint = np.einsum("xsa,ysb,s->xyab", hats, hats, embedding.weights)
+    hats = np.maximum(1 - abs(4 * embedded.positions[..., None] - np.arange(5.0)), 0)
+    joint = np.einsum("xsa,ysb,s->xyab", hats, hats, embedded.weights)
     entropies = entr(joint.sum(axis=3)[:, 0]).sum(axis=1)
     information = entropies[:, None] + entropies - entr(joint).sum(axis=(2, 3))
     np.testing.assert_allclose(found.information, z_scores(information), atol=2e-3)

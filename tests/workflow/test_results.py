@@ -16,7 +16,8 @@ from entronet.report.index import write_index
 from entronet.settings.loading import load_settings, read_config, relocated
 from entronet.workflow import cache
 from entronet.workflow.plan import make_plan
-from entronet.workflow.publish import publish
+from entronet.workflow.publish import replace_result
+from entronet.workflow.results import provenances
 
 DAMAGE = {
     "emptied": lambda data: b"",
@@ -51,8 +52,8 @@ def plan_of(project, source, name="data", is_named=False, **more):
 def checked(project, source):
     """The notes of a run, and the stages that it would then go through."""
     plan = plan_of(project, source)
-    notes = [*plan.notes, *cache.discard_damaged(plan, project, plan.results)]
-    return "\n".join(notes), [stage.name for stage, _ in cache.work_left(plan, project)]
+    notes = [*plan.notes, *cache.discard_damaged(plan, project)]
+    return "\n".join(notes), [task.name for task, _ in cache.work_left(plan, project)]
 
 
 def spoil(path, how):
@@ -125,8 +126,8 @@ def test_files_that_the_user_wrote_or_changed_are_set_aside(tmp_path):
     def run(key, *names):
         for name in names:
             (made / name).write_text(key)
-        files = [made / name for name in names]
-        return list(publish(files, [], [], {"settings": {}}, result / f".run-{key * 16}"))
+        places = {made / name: name for name in names}
+        return list(replace_result(places, [], {"settings": {}}, result / f".run-{key * 16}"))
 
     assert run("a", "edited.tsv", "plain.tsv", "dropped.tsv") == []
     for name in ("edited.tsv", "taken.tsv", "notes.txt", ".run-notes"):
@@ -152,10 +153,10 @@ def test_the_index_lists_our_results_and_leaves_the_users_page(project):
     for at, text in enumerate([b"", b"[1]", b"\xff", b'{"edges": 1}']):
         (results / f"theirs{at}").mkdir()
         (results / f"theirs{at}/provenance.json").write_bytes(text)
-    write_index(results)
+    write_index(results, provenances(results))
     assert "<h1>2 results</h1>" in (results / "index.html").read_text()
     (results / "index.html").write_text("mine")
-    write_index(results)
+    write_index(results, provenances(results))
     assert (results / "index.html").read_text() == "mine"
 
 

@@ -14,9 +14,7 @@ from conftest import command, pairs_of, rules_run
 
 import entronet
 from entronet.core.files import atomic
-from entronet.settings.loading import load_settings
 from entronet.simulate import simulate
-from entronet.workflow import plan
 
 MATRIX = "my {odd} $file's.csv"
 MARKUP = "<script>alert(1)</script>"
@@ -182,7 +180,9 @@ def test_a_dry_run_estimates_and_computes_nothing(project):
 
 def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
     rules = run(project, "network.dpi_tolerance=0.2", options=["--name=loose"])[1]
-    assert rules == dict.fromkeys(["triplets", "network", "exports", "report", "publish"], 1)
+    assert rules == dict.fromkeys(
+        ["triplets", "network", "modules", "exports", "report", "publish"], 1
+    )
     loose = (project / "results/loose/aracne.tsv").read_bytes()
     assert len(loose) > len(results(project)["aracne.tsv"])
     assert 'href="loose/report.html"' in (project / "results/index.html").read_text()
@@ -194,7 +194,7 @@ def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
     assert "cache/triplets: 1 unused folder" in command("clean", "-n", cwd=project).stdout
     assert set(project.glob("cache/*/*")) == entries
     command("clean", cwd=project)
-    assert len(entries - set(project.glob("cache/*/*"))) == 4
+    assert len(entries - set(project.glob("cache/*/*"))) == 5
     (project / "results/test/aracne.tsv").unlink()
     assert run(project)[1] == {"publish": 1}
 
@@ -216,15 +216,6 @@ def test_why_says_what_infer_says(first_run):
     expected = entronet.infer(entronet.read(folder / MATRIX), criteria=NETWORKS).why(*pair)
     assert "0-1: removed by" in str(expected)
     assert command("why", "results/test", *pair, cwd=folder).stdout == f"{expected}\n"
-
-
-def test_changed_code_gives_new_keys_from_its_stage_on(project, monkeypatch):
-    settings = load_settings({"datasets": {"a": {"source": str(project / MATRIX)}}})
-    before, code_of = plan.make_plan(settings, project), plan.code_of
-    monkeypatch.setattr(plan, "code_of", lambda stage: code_of(stage) + "x" * (stage == "network"))
-    after = plan.make_plan(settings, project).stages
-    new = {after[key].name for key in after.keys() - before.stages.keys()}
-    assert new == {"network", "exports", "report", "publish"}
 
 
 def test_help_waits_for_no_large_library(tmp_path, monkeypatch):

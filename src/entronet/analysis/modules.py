@@ -1,22 +1,37 @@
 """Groups of genes that are linked more among themselves than to others."""
 
-import networkx as nx
+from dataclasses import dataclass
+
 import numpy as np
 
 from entronet.core.arrays import Integers
+from entronet.core.stage import Output, stage
 from entronet.network.edges import Network, place_at_gene
+from entronet.network.variants import MAIN_NETWORK
 
 EDGES_A_GENE = 2
 """Only each gene's strongest edges count, which bounds the time and keeps chance edges out."""
 SMALLEST = 5
 
 
-def find_modules(network: Network, seed: int) -> Integers:
-    """Each gene's module, from 1 for the largest, or 0 for none.
+@dataclass(frozen=True)
+class Modules:
+    of_genes: Integers  # from 1 for the largest, or 0 for none
+
+
+@stage(
+    parents={"network": MAIN_NETWORK},
+    settings=["seed"],
+    outputs={"modules": Output("modules.npz")},
+)
+def modules(network: Network, seed: int) -> Modules:
+    """Each gene's module.
 
     Each gene joins its strongest partner, and the Louvain method (Blondel et al. 2008) merges those
     groups, with edges weighted by information. Starting from single genes takes ten times as long.
     """
+    import networkx as nx
+
     places, genes = place_at_gene(network), len(network.genes)
     kept = np.flatnonzero(places < EDGES_A_GENE)
     ends = np.c_[network.source[kept], network.target[kept]]
@@ -34,4 +49,4 @@ def find_modules(network: Network, seed: int) -> Integers:
         merged[list(groups)] = min(groups)
     sizes = np.bincount(merged[group])
     number = np.argsort(np.argsort(-sizes, kind="stable")) + 1
-    return np.asarray((number * (sizes >= SMALLEST))[merged[group]], np.int32)
+    return Modules(np.asarray((number * (sizes >= SMALLEST))[merged[group]], np.int32))

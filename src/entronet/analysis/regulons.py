@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from entronet.core.arrays import Floats, Integers
+from entronet.core.stage import Output, Parent, stage
+from entronet.io.tables import write_pairs
 from entronet.network.edges import Network, places_in_groups
+from entronet.network.variants import MAIN_NETWORK
 
 REGULON_TARGETS = 50
 
@@ -19,10 +22,18 @@ class Regulon:
     genes: list[str]
 
 
-def regulon(network: Network, regulators: int) -> Regulon:
+@stage(
+    parents={"network": MAIN_NETWORK, "regulators": Parent("prepare", field="regulators")},
+    outputs={
+        "regulons": Output("regulons.npz"),
+        "table": Output("regulon.tsv", write_pairs, place=""),
+    },
+    when=lambda scope: scope["dataset.regulators"],
+)
+def regulons(network: Network, regulators: list[str]) -> Regulon:
     """Each regulator's best targets. Two linked regulators are each other's target."""
     ends = np.c_[network.source, network.target].ravel()
-    places = np.flatnonzero(ends < regulators)
+    places = np.flatnonzero(ends < len(regulators))
     places = places[places_in_groups(ends[places]) < REGULON_TARGETS]
     places = places[np.argsort(ends[places], kind="stable")]
     source, mi = ends[places], network.mi[places // 2]

@@ -93,7 +93,7 @@ def run(
     with nullcontext() if is_dry else sole_driver(out):
         # This downloads with a progress bar, and meets most faults.
         plan = make_plan(settings, out, is_named=name is not None or source is None)
-        for note in [*dict.fromkeys(plan.notes), *discard_damaged(plan, out, plan.results)]:
+        for note in [*dict.fromkeys(plan.notes), *discard_damaged(plan, out)]:
             print(note, flush=True)
     left = work_left(plan, out)
     if is_dry and left:
@@ -167,20 +167,17 @@ def study(
     slurm: Slurm = False,
 ) -> None:
     """Test the estimators or the criteria on simulations, and write a page of the findings."""
-    from entronet.settings.model import Settings
     from entronet.workflow.cache import discard_damaged
     from entronet.workflow.driver import use_writable_caches
     from entronet.workflow.launch import launch, standing_by
-    from entronet.workflow.plan import make_plan
-    from entronet.workflow.results import check_place
+    from entronet.workflow.plan import plan_study
 
     use_writable_caches(out)
-    plan, result = make_plan(Settings(seed=seed), out), f"studies/{topic}"
-    check_place(out / "results" / result)
-    for note in discard_damaged(plan, out, {result: plan.studies[result]}):
+    plan = plan_study(topic, seed, out)
+    for note in discard_damaged(plan, out):
         print(note, flush=True)
     options = context.obj or []
     with standing_by(options) as snakemake:
         launch(snakemake, plan, out, cores, options, f"study_{topic}", slurm=slurm)
     if not options:
-        print(f"Report: {out / 'results' / result / 'report.html'}")
+        print(f"Report: {out / 'results' / 'studies' / topic / 'report.html'}")

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from entronet.core.chain import InMemory
 from entronet.core.errors import InputError
 from entronet.core.files import read_json
 from entronet.core.store import load
@@ -15,14 +16,15 @@ from entronet.information.kernels.witnesses import TIE
 from entronet.io.readers import read_files
 from entronet.io.readers.edges import read_genes, unescaped
 from entronet.network.criteria.evidence import Evidence, blocks_around
-from entronet.network.discretize import Binned, discretize
+from entronet.network.discretize import Binned
 from entronet.network.explain import Explanation, explain, information, tested_pair
-from entronet.network.null import TripletNull
+from entronet.network.null.triplets import TripletNull
 from entronet.network.threshold import Threshold
 from entronet.settings.labels import CRITERIA
 from entronet.settings.loading import load_settings
-from entronet.workflow.publish import EVIDENCE, evidence_format
+from entronet.workflow.publish import evidence_format
 from entronet.workflow.results import changed_files, is_ours, provenance
+from entronet.workflow.stages import all_stages
 
 
 def explain_result(result: Path, first: str, second: str) -> str:
@@ -38,24 +40,27 @@ def explain_result(result: Path, first: str, second: str) -> str:
 
 
 def _from_evidence(result: Path, record: Mapping[str, Any], first: str, second: str) -> Explanation:
-    settings = load_settings(record["settings"])
-    criteria = settings.for_criteria()
+    scope = load_settings(record["settings"]).scope()
+    estimator = scope["entropy.estimator"]
 
-    def stored(name: str, kind: type) -> Any:
+    def stored(stage: str, kind: type) -> Any:
+        (output,) = all_stages()[stage].outputs.values()
+        name = f"{output.place}/{output.file}"
         try:
-            return load(result / EVIDENCE / name, kind)
+            return load(result / name, kind)
         except Exception:  # an .npz has checksums of its own, and many ways to fail them
-            raise _damaged(result, f"{EVIDENCE}/{name}") from None
+            raise _damaged(result, name) from None
 
-    binned = stored("binned.npz", Binned)
+    binned = stored("discretize", Binned)
     pair = tested_pair(first, second, binned.genes, binned.sources)
     evidence = Evidence(
         binned,
-        blocks_around(binned, settings.entropy.estimator, pair),
-        stored("threshold.npz", Threshold),
-        stored("null.npz", TripletNull) if "zero_one" in criteria else None,
+        blocks_around(binned, estimator, pair),
+        stored("threshold", Threshold),
+        stored("triplet_null", TripletNull) if "zero_one" in record["edges"] else None,
+        estimator,
     )
-    return explain(evidence, criteria, record["expected_false_edges"], first, second)
+    return explain(evidence, scope, record["expected_false_edges"], first, second)
 
 
 def _from_tables(result: Path, record: Mapping[str, Any], first: str, second: str) -> Iterator[str]:
@@ -67,7 +72,8 @@ def _from_tables(result: Path, record: Mapping[str, Any], first: str, second: st
     matrix = read_files({"source": result / "expression.tsv.gz"}, None, transpose=False)
     names = list(map(unescaped, matrix.features))
     matrix = replace(matrix, features=names, regulators=read_genes(result / "genes.tsv")[1])
-    binned = discretize(matrix, **settings.for_bins() | {"bins": record["bins"]})
+    scope = settings.scope() | {"discretize.bins": record["bins"]}
+    binned = InMemory(scope, {"prepare": matrix}).one("discretize")
     genes, (x, y) = binned.genes, tested_pair(first, second, binned.genes, binned.sources)
     mi = partial(information, blocks_around(binned, settings.entropy.estimator, (x, y)))
     yield f"{genes[x]} and {genes[y]} share {mi(x, y):.3f} nats."

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, TypedDict
 import numpy as np
 
 from entronet.core.arrays import Floats, Integers
-from entronet.core.outline import Outline
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,17 +64,6 @@ class Dataset:
         """The characteristics, after `sample`, which is the samples' own names."""
         described = self.characteristics.items()
         return {"sample": self.samples} | {k + " label" * (k == "sample"): v for k, v in described}
-
-    def outline(self) -> Outline:
-        named = (
-            {some[0] for some in self.symbols if len(some) == 1} if self.symbols else self.features
-        )
-        regulators = len(self.regulators or []) or None
-        wanted = len(self.wanted_genes or named) + (regulators or 0)
-        sizes = len(self.features), min(len(named), wanted), regulators
-        some = np.sort(self.values[:: len(self.values) // 500 + 1], axis=1)
-        is_uneven = bool(np.sum(~(np.diff(some) > 0)) > some.size / 10)
-        return Outline(*sizes, is_uneven, self.samples, self.characteristics, self.wanted_samples)
 
     def sources_first(self) -> tuple[Integers, int]:
         """The rows with the regulators first, and how many they are. Without a list, all are."""

@@ -104,12 +104,3 @@ def checksum(path: Path) -> str:
 
 def text_digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
-def code_digest(*paths: Path) -> str:
-    """A digest of source files and folders that does not depend on where they are installed."""
-    digest = hashlib.sha256()
-    for path in paths:
-        for file in sorted(path.glob("[!.]*.*")) if path.is_dir() else [path]:
-            digest.update(file.read_bytes())
-    return digest.hexdigest()[:16]

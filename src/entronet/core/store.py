@@ -1,25 +1,24 @@
-"""The formats of the cache."""
+"""The formats of the cache: records, blocks of pairs, and text."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Integers
-from entronet.core.files import atomic, temporary_name
+from entronet.core.arrays import Floats, columns
+from entronet.core.files import temporary_name, write_text
 
 Record = TypeVar("Record")
 
 
-def save(path: Path, record: Any, *, compress: bool = False) -> None:
+def save(record: Any, path: Path, *, compress: bool = False) -> None:
     """Write a dataclass as .npz, with the fields that are not arrays in one JSON member."""
-    arrays = {name: value for name, value in vars(record).items() if isinstance(value, np.ndarray)}
+    arrays = columns(record)
     rest = {name: value for name, value in vars(record).items() if name not in arrays}
-    with atomic(path) as temporary:
-        write = np.savez_compressed if compress else np.savez
-        write(temporary, allow_pickle=False, json=json.dumps(rest).encode(), **arrays)
+    write = np.savez_compressed if compress else np.savez
+    write(path, allow_pickle=False, json=json.dumps(rest).encode(), **arrays)
 
 
 def load(path: Path, kind: type[Record]) -> Record:
@@ -35,32 +34,45 @@ def load_field(path: Path, name: str) -> Any:
         return file[name] if name in file else json.loads(file["json"].item())[name]
 
 
-def save_blocks(path: Path, blocks: Iterable[Floats]) -> None:
-    """Write blocks one after another as they come, as bare float32."""
-    with atomic(path) as temporary, temporary.open("wb") as file:
-        file.writelines(block.data for block in blocks)
+def save_json(value: Any, path: Path) -> None:
+    write_text(path, json.dumps(value, default=vars))
+
+
+def save_text(text: str, path: Path) -> None:
+    write_text(path, text)
+
+
+def save_texts(texts: Mapping[str, str], folder: Path) -> None:
+    """A folder with a file for each name."""
+    folder.mkdir()
+    for name, text in texts.items():
+        write_text(folder / name, text)
+
+
+def save_blocks(blocks: Iterable[Floats], path: Path) -> None:
+    """Write blocks of float32 as they come, and then their shapes and their number."""
+    shapes = []
+    with path.open("wb") as file:
+        for block in blocks:
+            file.write(block.data)
+            shapes.append(block.shape)
+        file.write(np.append(shapes, len(shapes)).astype(np.int32).data)
+
+
+def map_blocks(path: Path) -> list[Floats]:
+    """What `save_blocks` wrote, which is read from disk only where it is used."""
+    values = np.asarray(np.memmap(path, np.float32, "r"))
+    numbers = values.view(np.int32)
+    shapes = numbers[-1 - 2 * numbers[-1] : -1].reshape(-1, 2)
+    parts = np.split(values, shapes.prod(axis=1, dtype=np.int64).cumsum())[:-1]
+    return [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
 
 
 def spill_blocks(folder: Path, blocks: Iterable[Floats]) -> list[Floats]:
     """The same blocks, on disk under no name, so that the space is freed however the job ends."""
-    shapes, path = [], temporary_name(folder / "blocks.f32")
+    path = temporary_name(folder / "blocks.f32")
     try:
-        with path.open("wb") as file:
-            for block in blocks:
-                file.write(block.data)
-                shapes.append(block.shape)
-        return map_blocks([path], np.array(shapes))
+        save_blocks(blocks, path)
+        return map_blocks(path)
     finally:
         path.unlink(missing_ok=True)
-
-
-def map_blocks(paths: Sequence[Path], shapes: Integers) -> list[Floats]:
-    """The blocks in all chunks' files, which are read from disk only where they are used."""
-    blocks: list[Floats] = []
-    for path in paths:
-        values: Floats = np.memmap(path, np.float32, "r") if path.stat().st_size else np.empty(0)
-        while len(values):
-            rows, columns = shapes[len(blocks)]
-            blocks.append(values[: rows * columns].reshape(rows, columns))
-            values = values[rows * columns :]
-    return blocks

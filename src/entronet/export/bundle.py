@@ -1,36 +1,67 @@
-"""All exports of one result."""
+"""The files of a result that other programs open."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from entronet.analysis.modules import find_modules
-from entronet.analysis.regulons import regulon
-from entronet.export.graphml import write_graphml
-from entronet.export.workbook import write_workbook
-from entronet.io.tables import write_genes, write_pairs
-from entronet.network.edges import Network, degrees
+from entronet.analysis.modules import Modules
+from entronet.core.size import Cost
+from entronet.core.stage import Output, Parent, stage
+from entronet.io.tables import write_table
+from entronet.network.costs import most_edges
+from entronet.network.edges import Network, by_criterion, degrees
+from entronet.network.variants import NETWORKS
 from entronet.ranking import Ranking
 
 
-def write_exports(
-    networks: Mapping[str, Network],
+@dataclass(frozen=True)
+class Bundle:
+    genes: list[str]
+    of_genes: Mapping[str, NDArray[Any]]
+    networks: Mapping[str, Network]
+    ranking: Ranking | None
+
+
+def _write(bundle: Bundle, folder: Path) -> None:
+    from entronet.export.graphml import write_graphml
+    from entronet.export.workbook import write_workbook
+
+    folder.mkdir()
+    edges = {f"{name}_edges": degrees(network) for name, network in bundle.networks.items()}
+    write_table({"gene": bundle.genes, **bundle.of_genes, **edges}, folder / "genes.tsv")
+    for name, network in bundle.networks.items():
+        write_graphml(network, bundle.of_genes, folder / f"{name}.graphml")
+    ranked = {"ranking": bundle.ranking} if bundle.ranking else {}
+    write_workbook({**bundle.networks, **ranked}, folder / "edges.xlsx")
+
+
+_FILES = "genes.tsv", "{criterion}.graphml", "edges.xlsx"
+
+
+@stage(
+    parents={
+        "regulators": Parent("prepare", field="regulators"),
+        "networks": NETWORKS,
+        "ranking": Parent("ranking"),
+        "modules": Parent("modules"),
+    },
+    outputs={"files": Output("files", _write, place="", holds=_FILES)},
+    cost=lambda size, scope: Cost(2 + size.genes / 1e4, 400 + 30 * most_edges(size, scope), 10),
+)
+def exports(
+    regulators: list[str] | None,
+    networks: Iterable[Network],
     ranking: Ranking | None,
-    regulators: int,
-    seed: int,
-    folder: Path,
-) -> None:
-    """`networks` start with the sparsest, which gives the regulon. Without a list, 0 regulators."""
-    sparsest = next(iter(networks.values()))
-    of_genes: dict[str, NDArray[Any]] = {"module": find_modules(sparsest, seed)}
+    modules: Modules,
+) -> Bundle:
+    """The networks, with what is known of each gene."""
+    named = by_criterion(networks)
+    genes = next(iter(named.values())).genes
+    of_genes: dict[str, NDArray[Any]] = {"module": modules.of_genes}
     if regulators:
-        of_genes |= {"regulator": np.arange(len(sparsest.genes)) < regulators}
-        write_pairs(regulon(sparsest, regulators), folder / "regulon.tsv")
-    edges = {f"{name}_edges": degrees(network) for name, network in networks.items()}
-    write_genes(sparsest.genes, of_genes | edges, folder / "genes.tsv")
-    for name, network in networks.items():
-        write_graphml(network, of_genes, folder / f"{name}.graphml")
-    write_workbook({**networks, **({"ranking": ranking} if ranking else {})}, folder / "edges.xlsx")
+        of_genes["regulator"] = np.arange(len(genes)) < len(regulators)
+    return Bundle(genes, of_genes, named, ranking)

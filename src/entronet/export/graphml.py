@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
-import pyarrow as pa
+import numpy as np
 from numpy.typing import NDArray
 
 from entronet.core.arrays import columns
 from entronet.export import MOST_GRAPHML_EDGES
-from entronet.io.tables import joined
+from entronet.io.lines import joined, numbers, texts
 from entronet.network.edges import Network, degrees
 
 _TYPES = {"b": "boolean", "i": "int", "f": "double"}
@@ -24,7 +24,7 @@ def write_graphml(network: Network, of_genes: Mapping[str, NDArray[Any]], path: 
     source, target, degree = edges.pop("source"), edges.pop("target"), degrees(network)
     linked = degree.nonzero()[0]
     nodes = {name: column[linked] for name, column in {**of_genes, "degree": degree}.items()}
-    names = pa.array(map(_xml, network.genes), pa.string())
+    names = texts(map(_xml, network.genes))
     keys = [("node", "name", "string"), ("graph", "edges_left_out", "long")]
     for owner, table in (("node", nodes), ("edge", edges)):
         keys += [(owner, name, _TYPES[column.dtype.kind]) for name, column in table.items()]
@@ -35,8 +35,9 @@ def write_graphml(network: Network, of_genes: Mapping[str, NDArray[Any]], path: 
         '<graph edgedefault="undirected">',
         f'<data key="edges_left_out">{len(network.mi) - len(source)}</data>\n',
     ]
-    ids = names.take(linked)
-    ends = ['<edge source="', names.take(source), '" target="', names.take(target), '">']
+    ids = names.take(numbers(linked))
+    sources, targets = names.take(numbers(source)), names.take(numbers(target))
+    ends = ['<edge source="', sources, '" target="', targets, '">']
     with path.open("wb") as file:
         file.write("\n".join(head).encode())
         file.write(joined(['<node id="', ids, '">', *_data({"name": ids} | nodes), "</node>"], ""))
@@ -45,9 +46,8 @@ def write_graphml(network: Network, of_genes: Mapping[str, NDArray[Any]], path: 
 
 
 def _data(table: Mapping[str, Any]) -> list[Any]:
-    return [
-        part for n, v in table.items() for part in (f'<data key="{n}">', pa.array(v), "</data>")
-    ]
+    cells = {name: numbers(v) if isinstance(v, np.ndarray) else v for name, v in table.items()}
+    return [part for name, v in cells.items() for part in (f'<data key="{name}">', v, "</data>")]
 
 
 def _xml(name: str) -> str:

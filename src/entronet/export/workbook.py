@@ -19,7 +19,7 @@ def write_workbook(tables: Mapping[str, Network | Ranking], path: Path) -> None:
         text, bold = book.add_format({"num_format": "@"}), book.add_format({"bold": True})
         for name, pairs in tables.items():
             is_cut = len(pairs.source) > SPREADSHEET_ROWS
-            sheet = book.add_worksheet(name + f" (best {SPREADSHEET_ROWS:,})" * is_cut)
+            sheet = book.add_worksheet(f"{name} (best {SPREADSHEET_ROWS:,})" if is_cut else name)
             sheet.freeze_panes(1, 0)
             sheet.set_column(0, 1, 18, text)
             for at, (title, column) in enumerate(columns(pairs).items()):

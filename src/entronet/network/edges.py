@@ -1,4 +1,4 @@
-"""Assemble the edges of all chunks into a network."""
+"""Edges and networks, and what can be counted in them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from entronet.core.arrays import Floats, Integers, concatenate
-from entronet.network.threshold import false_discovery_rates, rounded
+from entronet.settings.labels import CRITERIA
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Network:
     spearman: Floats
     support: Floats | None  # the share of subsamples that have the edge
     genes: list[str]
+    criterion: str
     false: float  # how many edges chance is expected to give, at most: the largest `Edges.chance`
 
 
@@ -63,30 +64,10 @@ def best_first(parts: Iterable[Edges]) -> Edges:
     return Edges(*(column[order] for column in vars(edges).values()))
 
 
-def assemble(
-    parts: Iterable[Edges], genes: list[str], fdr: float, subsamples: Iterable[Integers] = ()
-) -> Network:
-    """The network of all chunks, cut where chance would give more than `fdr` of its edges.
-
-    A criterion removes most real pairs, which are indirect, and few chance ones, which seldom have
-    a witness. So all that chance gives are set against the edges that remain. A witness is stronger
-    than the pair that it removes, so the cut brings none back.
-
-    `subsamples` are the `pair_keys` of each replicate's edges.
-    """
-    edges = best_first(parts)
-    levels, sizes = np.unique(edges.chance, return_counts=True)
-    rates = false_discovery_rates(levels, sizes)
-    false = float(levels[rates <= fdr].max(initial=0))
-    kept = edges.chance <= false
-    source, target, mi, chance, spearman = (column[kept] for column in vars(edges).values())
-    q = rounded(rates)[np.searchsorted(levels, chance)]
-    replicates, found = 0, np.zeros(1, np.float32)
-    for keys in subsamples:
-        found = found + np.isin(pair_keys(source, target), keys, assume_unique=True)
-        replicates += 1
-    support = (found / replicates).round(4) if replicates else None
-    return Network(source, target, mi, q, spearman, support, genes, false)
+def by_criterion(networks: Iterable[Network]) -> dict[str, Network]:
+    """The strictest criterion first."""
+    found = {network.criterion: network for network in networks}
+    return {name: found[name] for name in reversed(CRITERIA) if name in found}
 
 
 def shared_edges(networks: Mapping[str, Network]) -> int | None:

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from entronet.core.arrays import LANES, Floats
 from entronet.core.errors import InputError, a_few
+from entronet.core.stage import Scope
 from entronet.information.kernels import grid
 from entronet.information.kernels.spearman import spearman
-from entronet.network.criteria.definitions import criterion
+from entronet.network.criteria.definitions import judge
 from entronet.network.criteria.evidence import Evidence
 from entronet.network.criteria.neighbourhood import neighbourhood
 from entronet.settings.labels import CRITERIA
@@ -50,8 +50,10 @@ class Explanation:
                 with_x, with_y = self.legs[z]
                 verdict = (
                     f"removed by {z}, which shares {with_x:.3f} nats with {x} and {with_y:.3f} "
-                    f"with {y}" + "; given it, the two are independent" * (name == "zero_one")
+                    f"with {y}"
                 )
+                if name == "zero_one":
+                    verdict += "; given it, the two are independent"
             lines.append(f"{CRITERIA[name]}: {verdict}.")
         return "\n".join(lines)
 
@@ -65,13 +67,12 @@ _KEPT = {
 
 def explain(
     evidence: Evidence,
-    criteria: Mapping[str, Mapping[str, Any]],
+    scope: Scope,
     false: Mapping[str, float],
     first: str,
     second: str,
 ) -> Explanation:
-    """Put one pair through the criteria, which are given with their settings and with
-    the `Network.false` of each, which marks where it was cut."""
+    """Put one pair through the criteria. `false` has each `Network.false`, where it was cut."""
     binned = evidence.binned
     x, y = tested_pair(first, second, binned.genes, binned.sources)
     source, target = sorted((x, y))
@@ -79,7 +80,9 @@ def explain(
     mi = partial(information, evidence.blocks)
     tile = neighbourhood(evidence.significant(), target - target % LANES)
     tile = replace(tile, edges=np.flatnonzero((tile.sources == source) & (tile.genes == target)))
-    removers = {name: criterion(name, evidence, **own)(tile) for name, own in criteria.items()}
+    criteria = scope["network.criteria"]
+    own = scope["network.dpi_tolerance"], scope["network.condition_on"]
+    removers = {name: judge(name, evidence, *own)(tile) for name in criteria}
     witnesses = {name: int(z[0]) for name, z in removers.items() if len(z) and z[0] >= 0}
     place = binned.classes[source], binned.classes[target], grid.step_of(mi(x, y))
     chance = evidence.threshold.chance[place] if len(tile.edges) else np.inf

@@ -1,44 +1,37 @@
 """The networks of random subsets of the samples, which give each edge its support."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from types import SimpleNamespace
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Integers
+import entronet.network.assemble  # declares the stages that a subsample runs
+import entronet.network.criteria  # noqa: F401
+from entronet.core.chain import Hold, InMemory
 from entronet.core.dataset import Dataset
-from entronet.network.criteria import select
-from entronet.network.criteria.definitions import criterion
-from entronet.network.criteria.evidence import gather
-from entronet.network.discretize import discretize
-from entronet.network.edges import assemble, pair_keys
-from entronet.network.pairs import chunk_tiles
+from entronet.core.stage import Output, Parent, Scope, settings_between, stage
+from entronet.network import costs
+from entronet.network.edges import pair_keys
+from entronet.network.variants import NETWORKS
 
 SHARE = 1 - 1 / np.e
 """As many distinct samples as a bootstrap draws. Repeats would count as dependence."""
+_OF_NETWORKS = [name for name in settings_between("prepare", "network") if name != "criterion"]
 
 
-def replicate(
-    dataset: Dataset,
-    number: int,
-    binning: Mapping[str, Any],
-    test: Mapping[str, Any],
-    criteria: Mapping[str, Mapping[str, Any]],
-    threads: int,
-    hold: Callable[[Iterator[Floats]], Sequence[Floats]] = list,
-) -> dict[str, Integers]:
+@stage(
+    parents={"dataset": Parent("prepare")},
+    settings=["subsample", "network.criteria", *_OF_NETWORKS],
+    outputs={"edges": Output("edges.npz")},
+    cost=costs.of_subsample,
+    on_cluster=True,
+)
+def subsample(
+    dataset: Dataset, subsample: int, scope: Scope, threads: int, hold: Hold
+) -> SimpleNamespace:
     """The `pair_keys` of one subsample's edges, by criterion."""
-    rng, values = np.random.default_rng([test["seed"], number]), dataset.independent_values
+    rng, values = np.random.default_rng([scope["seed"], subsample]), dataset.independent_values
     drawn = np.sort(rng.choice(values.shape[1], round(SHARE * values.shape[1]), replace=False))
-    binned = discretize(replace(dataset, pooled=values[:, drawn]), **binning)
-    evidence = gather(
-        binned, **test, threads=threads, conditional="zero_one" in criteria, hold=hold
-    )
-    found = {}
-    for name, settings in criteria.items():
-        judge = criterion(name, evidence, **settings)
-        edges = select(evidence, judge, chunk_tiles(binned, 0, 1), threads)
-        network = assemble([edges], binned.genes, test["fdr"])
-        found[name] = pair_keys(network.source, network.target)
-    return found
+    given = {"prepare": replace(dataset, pooled=values[:, drawn])}
+    networks = InMemory({**scope, "network.subsamples": 0}, given, threads, hold).each(NETWORKS)
+    return SimpleNamespace(**{n.criterion: pair_keys(n.source, n.target) for n in networks})

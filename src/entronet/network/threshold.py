@@ -7,8 +7,9 @@ from functools import reduce
 import numpy as np
 
 from entronet.core.arrays import Floats, Integers
+from entronet.core.stage import Output, Parent, stage
 from entronet.information.kernels import grid
-from entronet.network.null import PairNull
+from entronet.network.null.pairs import PairNull
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Threshold:
     false: float  # how many of those chance is expected to give, at most
 
 
+@stage(
+    parents={"histograms": Parent("pairs", "histogram"), "null": Parent("pair_null")},
+    settings=["network.fdr"],
+    outputs={"threshold": Output("threshold.npz", place="evidence")},
+)
 def threshold(histograms: Iterable[grid.Histogram], null: PairNull, fdr: float) -> Threshold:
     """Benjamini and Hochberg's procedure. A pair takes the p-value of its step's lower edge."""
     histogram = reduce(np.add, (chunk.counts for chunk in histograms))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from threadpoolctl import threadpool_limits
 
 from entronet.core.dataset import Dataset
+from entronet.core.size import Cost
+from entronet.core.stage import Output, Parent, stage
 from entronet.prepare.covariates import regress
 from entronet.prepare.filters import check_pairs, drop_empty_samples, drop_total, drop_uninformative
 from entronet.prepare.genes import collapse_to_genes, keep_genes, match_regulators
@@ -13,6 +15,20 @@ from entronet.prepare.normalize import normalize
 from entronet.prepare.samples import flag_outliers, groups, select_samples
 
 
+@stage(
+    parents={"dataset": Parent("read")},
+    settings=[
+        "normalize.method",
+        "filter.most_variable",
+        "dataset.select",
+        "dataset.covariates",
+        "dataset.split_by",
+        "group",
+        "dataset.unit",
+    ],
+    outputs={"dataset": Output("dataset.npz")},
+    cost=lambda size, _: Cost(size.read / 8, 56 * size.read, 8 * size.values),
+)
 def prepare(
     dataset: Dataset,
     method: str,

@@ -5,7 +5,7 @@ import numpy as np
 from entronet.core.arrays import MAX_SAMPLES
 from entronet.core.dataset import Dataset
 from entronet.core.errors import MIN_SAMPLES, InputError, a_few, counted
-from entronet.core.outline import pair_count
+from entronet.core.size import pair_count
 
 MOST_PAIRS = 2 * 10**10
 """Those of 200,000 genes, which take 80 GB of disk."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from entronet.core.arrays import Floats, Integers
+from entronet.core.size import Size
 
 USUAL_TOP = 100_000
 
@@ -13,6 +14,11 @@ def candidate_count(genes: int, sources: int, top: int = 0) -> int:
     Only as many as fill the usual length bear on other pairs' scores, which so never follow `top`.
     """
     return min(sources, max(50, -(-4 * max(top, USUAL_TOP) // genes)))
+
+
+def millions_kept(size: Size, top: int) -> float:
+    """The candidates of all targets."""
+    return size.genes * candidate_count(size.genes, size.sources, top) / 1e6
 
 
 @dataclass(frozen=True)

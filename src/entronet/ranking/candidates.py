@@ -4,10 +4,10 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from entronet.core.arrays import LANES, Floats, Integers, Mask, concatenate
+from entronet.core.size import Cost, Size
+from entronet.core.stage import Output, Parent, Scope, stage
 from entronet.core.threads import in_order
-from entronet.information.kernels.softbins import BINS, memberships, soft_information
-from entronet.information.kernels.spearman import complete_genes, spearman
-from entronet.ranking import Candidates, Embedding, candidate_count
+from entronet.ranking import Candidates, Embedding, candidate_count, millions_kept
 
 BACKGROUND = 100
 """The fewest genes against which a target's scores are standardised. Others make up for sources."""
@@ -16,8 +16,23 @@ BATCH = 256
 """Sources in one matrix product, which should stay in the CPU's cache."""
 
 
+def _cost(size: Size, scope: Scope) -> Cost:
+    scored, kept = size.genes * size.sources / 1e6, millions_kept(size, scope["ranking.top"])
+    milliseconds = scored * (40 + size.samples / 2) + kept * size.samples / 4
+    return Cost(milliseconds / 1e3, 100 + 14 * size.values, 16 * kept)
+
+
+@stage(
+    parents={"embedding": Parent("embedding")},
+    settings=["ranking.top"],
+    outputs={"candidates": Output("{chunk}-of-{chunks}.npz")},
+    cost=_cost,
+    chunked=True,
+)
 def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads: int) -> Candidates:
     """The candidates of the targets in one chunk, enough of them to fill the `top` places."""
+    from entronet.information.kernels.spearman import complete_genes, spearman
+
     genes, sources = len(embedding.genes), embedding.sources
     others = np.linspace(sources, genes - 1, max(0, min(BACKGROUND, genes) - sources))
     background = np.r_[:sources, others.astype(int)]
@@ -58,6 +73,7 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
 
 def _information(embedding: Embedding, sources: Integers, targets: Integers) -> Floats:
     """[target, source]"""
+    from entronet.information.kernels.softbins import BINS, memberships, soft_information
 
     def shares(genes: Integers) -> tuple[Floats, Floats]:
         margins = embedding.margins.take(genes, axis=1)

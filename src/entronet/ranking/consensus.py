@@ -6,15 +6,37 @@ from typing import Any
 import numpy as np
 
 from entronet.core.arrays import Floats, concatenate
+from entronet.core.size import Cost, Size
+from entronet.core.stage import Output, Parent, Scope, stage
+from entronet.io.tables import write_pairs
 from entronet.network.edges import pair_keys
-from entronet.ranking import Candidates, Ranking, candidate_count
+from entronet.ranking import Candidates, Ranking, candidate_count, millions_kept
 
 HUB_WEIGHT = 2.0
 NEIGHBOUR_WEIGHT = 0.5
 
 
-def rank(
-    parts: Iterable[Candidates],
+def _cost(size: Size, scope: Scope) -> Cost:
+    kept = millions_kept(size, scope["ranking.top"])
+    return Cost(kept, 150 * kept, scope["ranking.top"] / 1e4)
+
+
+@stage(
+    parents={
+        "candidates": Parent("candidates"),
+        "genes": Parent("embedding", field="genes"),
+        "sources": Parent("embedding", field="sources"),
+    },
+    settings=["ranking.top"],
+    outputs={
+        "ranking": Output("ranking.npz"),
+        "table": Output("ranking.tsv", write_pairs, place=""),
+    },
+    when=lambda scope: scope["ranking.enabled"],
+    cost=_cost,
+)
+def ranking(
+    candidates: Iterable[Candidates],
     genes: list[str],
     sources: int,
     top: int,
@@ -26,7 +48,7 @@ def rank(
     A pair of two sources keeps its better direction, of those that vote if either does. The weights
     are arguments for benchmarks/accuracy.py.
     """
-    found = concatenate(parts)
+    found = concatenate(candidates)
     target = np.broadcast_to(np.arange(len(genes))[:, None], found.source.shape)
     is_pair = found.source != target
     own = np.where(is_pair, found.information + found.partial, 0)

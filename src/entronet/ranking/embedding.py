@@ -6,7 +6,8 @@ from threadpoolctl import threadpool_limits
 from entronet.core.arrays import Floats, row_batches
 from entronet.core.dataset import Dataset
 from entronet.core.ranks import ranks_of, standardised
-from entronet.information.kernels.softbins import BINS, memberships
+from entronet.core.size import Cost, Size
+from entronet.core.stage import Output, Parent, Scope, stage
 from entronet.ranking import Embedding
 
 SHRINKAGE = 0.8
@@ -14,7 +15,17 @@ SHRINKAGE = 0.8
 GENES_TO_COMPARE_SAMPLES = 5000
 
 
-def embed(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = True) -> Embedding:
+def _cost(size: Size, scope: Scope) -> Cost:
+    seconds = size.values * (0.1 + size.samples / 1e4)
+    return Cost(seconds, 30 * size.values + size.samples**2 / 3e4, 12 * size.values)
+
+
+@stage(
+    parents={"dataset": Parent("prepare")},
+    outputs={"embedding": Output("embedding.npz")},
+    cost=_cost,
+)
+def embedding(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = True) -> Embedding:
     """The arguments after the dataset are for benchmarks/accuracy.py."""
     order, sources = dataset.sources_first()
     values, ranks, positions = (np.empty(dataset.values.shape, np.float32) for _ in range(3))
@@ -49,6 +60,8 @@ def sample_weights(values: Floats) -> Floats:
 
 
 def _margins(positions: Floats, weights: Floats) -> Floats:
+    from entronet.information.kernels.softbins import BINS, memberships
+
     shares = memberships(positions, np.zeros((BINS, len(positions)), np.float32)) @ weights
     shares /= ~np.isnan(positions) @ weights
     return np.vstack([shares, np.maximum(1 - shares.sum(axis=0), 0)])

@@ -1,10 +1,11 @@
 """A page that lists all results of a folder."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from entronet.core.files import write_text
 from entronet.settings.labels import CRITERIA
-from entronet.workflow.results import provenance
 
 _SIGNATURE = b'<p class="quiet">entronet</p>'
 
@@ -15,12 +16,10 @@ def has_index(results: Path) -> bool:
     return path.is_file() and _SIGNATURE in path.read_bytes()
 
 
-def write_index(results: Path) -> None:
-    """Write the page once there are several results."""
+def write_index(results: Path, found: Mapping[str, Mapping[str, Any]]) -> None:
+    """Write the page once there are several results. `found` has the provenance of each."""
     from entronet.report.pages import fill
 
-    records = {folder.name: provenance(folder) for folder in sorted(results.glob("[!.]*"))}
-    found = {name: record for name, record in records.items() if record}
     if has_index(results) or (len(found) > 1 and not (results / "index.html").exists()):
         criteria = {
             c: n for c, n in CRITERIA.items() if any(c in r["edges"] for r in found.values())

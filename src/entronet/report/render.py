@@ -29,7 +29,7 @@ def render(
     settings: Mapping[str, Any],
     inputs: Mapping[str, Any],
 ) -> str:
-    main = next(iter(run.networks.values()))
+    main = run.main
     degree, module, fdr = degrees(main), run.modules, settings["network"]["fdr"]
     by_degree = np.argsort(-degree, kind="stable")
     scripts = [*(PACKAGE / "report" / "vendor").glob("*.js"), PACKAGE / "report" / "explorer.js"]

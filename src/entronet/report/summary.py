@@ -11,6 +11,7 @@ from entronet.core.dataset import Dataset
 from entronet.network.edges import Network
 from entronet.network.threshold import Threshold
 from entronet.ranking import Ranking
+from entronet.settings.labels import strictest
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,14 @@ class Run:
     components: Components
     bins: Mapping[str, int]
     threshold: Threshold
-    networks: Mapping[str, Network]  # the sparsest first
+    networks: Mapping[str, Network]  # the strictest criterion first
     ranking: Ranking | None
     modules: Integers  # of each gene
     evaluation: Mapping[str, Any]  # "scores" by name and "notes", if there is a gold standard
+
+    @property
+    def main(self) -> Network:
+        return self.networks[strictest(self.networks)]
 
 
 def summarize(run: Run) -> dict[str, Any]:

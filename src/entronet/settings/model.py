@@ -312,23 +312,22 @@ class Settings(Section):
                 raise ValueError("needs another name than index.html, which lists the results")
         return datasets
 
-    def for_bins(self) -> dict[str, Any]:
-        """The settings on which the bins depend."""
-        return self.discretize.model_dump() | {"ordered": self.entropy.estimator == SMOOTH}
+    def scope(self, dataset: Source | None = None) -> dict[str, Any]:
+        """The names by which stages ask for settings. A dataset's own start with `dataset.`."""
+        scope: dict[str, Any] = {}
+        for section, value in self.model_dump(mode="json", exclude={"datasets"}).items():
+            scope |= _dotted(section, value)
+        scope["discretize.ordered"] = self.entropy.estimator == SMOOTH
+        if dataset:
+            own = dataset.model_dump(mode="json") | {"annotate": dataset.is_annotated}
+            scope |= _dotted("dataset", own) | {"group": None}
+        return scope
 
-    def for_pairs(self) -> dict[str, Any]:
-        """The settings on which the significance of a pair depends, given its bins."""
-        return {"estimator": self.entropy.estimator, "fdr": self.network.fdr, "seed": self.seed}
 
-    def for_criteria(self) -> dict[str, dict[str, Any]]:
-        """The criteria that were chosen, each with the settings on which it depends."""
-        network, estimator = self.network, self.entropy.estimator
-        table: dict[str, dict[str, Any]] = {
-            "relevance": {},
-            "zero_one": {"estimator": estimator, "condition_on": network.condition_on},
-            "aracne": {"dpi_tolerance": network.dpi_tolerance},
-        }
-        return {name: table[name] for name in network.criteria}
+def _dotted(section: str, value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        return {section: value}
+    return {f"{section}.{name}": item for name, item in value.items()}
 
 
 def fields(model: type[BaseModel] = Settings, prefix: str = "") -> dict[str, FieldInfo]:

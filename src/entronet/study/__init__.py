@@ -14,4 +14,4 @@ STUDIES: dict[str, list[dict[str, Any]]] = {
         *({"name": name} for name in ("bins", "levels", "motifs", "blending", "mediators")),
     ],
 }
-"""The arguments of each study's experiments, for the Snakefile, which must not wait for Numba."""
+"""The arguments of each study's experiments."""

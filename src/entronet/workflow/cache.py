@@ -2,59 +2,59 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from entronet.core.errors import InputError, a_few, counted
 from entronet.core.files import read_json, remove
 from entronet.workflow.driver import take_over
-from entronet.workflow.plan import CODE
 from entronet.workflow.receipts import jobs_done, remove_damaged
 from entronet.workflow.results import NEEDS, changed_files, is_ours, own_files
-from entronet.workflow.stages import Plan, Stage, stamp
+from entronet.workflow.stages import all_stages
+from entronet.workflow.tasks import Plan, Task, stamp
 
 
-def discard_damaged(plan: Plan, folder: Path, results: Mapping[str, str]) -> Iterator[str]:
+def discard_damaged(plan: Plan, folder: Path) -> Iterator[str]:
     """Make it true that a file that exists is up to date, and say what was wrong.
 
-    `results` are keys by name. One that is not whole loses its stamp. The cache is read only for
-    those that have to be made, so a run with nothing to do reads no more than its results.
+    A result that is not whole loses its stamp. The cache is read only for the results
+    that have to be made, so a run with nothing to do reads no more than its results.
     """
-    needed: dict[str, Stage] = {}
-    for result, key in results.items():
+    needed: dict[str, Task] = {}
+    for result, key in plan.results.items():
         path = folder / stamp(result, key)
         if path.exists() and (changed := changed_files(path.parent)):
             yield f"Missing, damaged or changed in {path.parent}, so made again: {a_few(changed)}."
             path.unlink()
         if not (path.exists() and own_files(path.parent)):
             path.unlink(missing_ok=True)
-            needed |= {stage.key: stage for stage in plan.before(key)}
-    for stage in needed.values():
-        yield from remove_damaged(folder / stage.folder)
+            needed |= {task.key: task for task in plan.before(key)}
+    for task in needed.values():
+        yield from remove_damaged(folder / task.folder)
 
 
-def work_left(plan: Plan, folder: Path) -> list[tuple[Stage, int]]:
-    """The stages that a run would go through, with their jobs."""
-    left: dict[str, tuple[Stage, int]] = {}
+def work_left(plan: Plan, folder: Path) -> list[tuple[Task, int]]:
+    """The tasks that a run would go through, with their jobs."""
+    left: dict[str, tuple[Task, int]] = {}
 
-    def visit(stage: Stage) -> None:
-        done = jobs_done(folder / stage.folder, stage.chunks)
-        if done < stage.chunks and stage.key not in left:
-            for key in stage.reads:
-                visit(plan.stages[key])
-            left[stage.key] = stage, stage.chunks - done
+    def visit(task: Task) -> None:
+        done = jobs_done(folder / task.folder, task.chunks)
+        if done < task.chunks and task.key not in left:
+            for key in task.reads:
+                visit(plan.tasks[key])
+            left[task.key] = task, task.chunks - done
 
     for result, key in plan.results.items():
         if not (folder / stamp(result, key)).exists():
-            visit(plan.stages[key])
+            visit(plan.tasks[key])
     return list(left.values())
 
 
-def estimate(left: list[tuple[Stage, int]]) -> list[str]:
+def estimate(left: list[tuple[Task, int]]) -> list[str]:
     """A table of jobs by stage, for a dry run."""
-    by_name: dict[str, list[Stage]] = defaultdict(list)
-    for stage, count in left:
-        by_name[stage.name] += [stage] * count
+    by_name: dict[str, list[Task]] = defaultdict(list)
+    for task, count in left:
+        by_name[task.name] += [task] * count
     every = [job for jobs in by_name.values() for job in jobs]
     lines = [f"{'Stage':<14}{'Jobs':>6}{'Core time':>12}{'Memory a job':>15}{'Disk':>11}"]
     for name, jobs in (by_name | {"Total": every}).items():
@@ -73,7 +73,7 @@ def clean(folder: Path, *, dry_run: bool) -> Iterable[str]:
         take_over(folder)
     needed = {folder / stage for stage in _needed(folder / "results")}
     total = 0.0
-    for name in [*CODE, "plan"]:
+    for name in [*all_stages(), "plan"]:
         entries = (folder / "cache" / name).glob("*")
         unused = [e for e in entries if re.fullmatch("[0-9a-f]{16}", e.name) and e not in needed]
         size = sum(file.stat().st_size for entry in unused for file in entry.rglob("*")) / 1e6

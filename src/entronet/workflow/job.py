@@ -1,4 +1,4 @@
-"""What a rule hands to its script."""
+"""Run one stage as a script: load its inputs by their roles, and write its outputs."""
 
 import json
 import os
@@ -6,78 +6,40 @@ import resource
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
+from types import UnionType
+from typing import Any, NoReturn, get_args, get_origin
 
 from entronet.core.errors import InputError
-from entronet.core.files import checksum, file_digest, remove, temporary_name
-from entronet.workflow.receipts import Receipt, installed, versions_behind
-from entronet.workflow.stages import PIPELINE
+from entronet.core.files import checksum, file_digest, remove, temporary_name, text_digest
+from entronet.core.stage import STAGES, Scope, Stage
+from entronet.core.store import load, load_field, map_blocks, spill_blocks
+from entronet.workflow.receipts import Receipt, history, installed, versions_behind
 
 ERROR = "entronet: "
 """Starts each line of a message for the user, which `entronet run` picks from Snakemake's."""
 NOTE = "entronet notes: "
 
 
-@dataclass(frozen=True)
-class Job:
-    inputs: dict[str, list[str]]
-    outputs: dict[str, list[str]]
-    settings: dict[str, Any]
-    threads: int = 1
-    chunk: int = 0
-    chunks: int = 1
-    installed: dict[str, str] = field(default_factory=installed)
-
-    def input(self, name: str) -> Path:
-        return self.each_input(name)[0]
-
-    def each_input(self, name: str) -> list[Path]:
-        return [Path(path) for path in self.inputs[name]]
-
-    def output(self, name: str) -> Path:
-        return Path(self.outputs[name][0])
-
-    def versions(self) -> dict[str, str]:
-        """Those that compute this job's files, and computed its inputs."""
-        inputs = (Path(path) for paths in self.inputs.values() for path in paths)
-        return versions_behind(inputs, self.installed)
-
-    def command(self, script: str) -> list[str]:
-        path = PIPELINE / "scripts" / f"{script}.py"
-        return [sys.executable, "-P", str(path), json.dumps(vars(self))]
-
-    def check_unchanged(self) -> None:
-        """The user's files must be those whose checksums are in the key."""
-        for role, digest in self.settings["sha256"].items():
-            if file_digest(self.input(role)) != digest:
-                raise InputError(f"{self.input(role)} changed after the run began. Run it again.")
+def run(function: Callable[..., Any]) -> NoReturn:
+    """Run a stage with the script's arguments, as its rule gives them."""
+    stage = STAGES[function.__name__]
+    _script(stage, partial(_into_cache, stage))
 
 
-class _NoPandas:
-    """Arrow imports pandas wherever it can, which takes longer than many a job's work."""
-
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("This job was started without pandas.", name=name)
+def run_outside_cache(function: Callable[[Mapping[str, Any]], None]) -> NoReturn:
+    """Run a stage that takes the script's arguments as they are, and writes its own files."""
+    _script(STAGES[function.__name__], function)
 
 
-@contextmanager
-def job(*, needs_pandas: bool = False) -> Iterator[Job]:
-    """The script's job. Faults that the user can mend end it with a message and no traceback."""
+def _script(stage: Stage, work: Callable[[dict[str, Any]], None]) -> NoReturn:
+    """Do a job's work. Faults that the user can mend end it with a message and no traceback."""
     end_with(os.getppid())
-    if not needs_pandas:
-        sys.meta_path.insert(0, _NoPandas())
-    this = Job(**json.loads(sys.argv[1]))
-    place = this.output(next(iter(this.outputs))).parent
     try:
-        if place.parent.parent.name == "cache":
-            yield from _with_receipt(this, place)
-        else:
-            yield this
+        work(_arguments(stage))
     except (InputError, OSError, MemoryError) as error:
         cause = "Out of memory." if isinstance(error, MemoryError) else str(error)
         sys.exit("\n".join(ERROR + line for line in cause.splitlines()))
@@ -86,26 +48,93 @@ def job(*, needs_pandas: bool = False) -> Iterator[Job]:
     os._exit(0)  # unloading Numba and Arrow in order takes longer than many a job
 
 
-def _with_receipt(this: Job, entry: Path) -> Iterator[Job]:
-    """Have the job write in a hidden folder, and move its files out once they have a receipt."""
-    began, hidden = time.monotonic() - time.process_time(), temporary_name(entry / "job")
-    paths = {name: hidden / this.output(name).name for name in this.outputs}
+def setting_names(stage: Stage) -> list[str]:
+    """A stage's own, and the checksums of the user's files if it reads any."""
+    return [*stage.settings, "sha256"] if stage.files else [*stage.settings]
+
+
+def key_prefix(settings: Scope) -> str:
+    """How the key of these settings starts, which lets a job see that it was given others."""
+    return text_digest(json.dumps(settings))[:3]
+
+
+def _arguments(stage: Stage) -> dict[str, Any]:
+    parser = ArgumentParser(description=stage.function.__doc__, allow_abbrev=False)
+    for role in [*stage.parents, "out"]:
+        parser.add_argument(f"--{role}", nargs="*", type=Path, required=True)
+    for name in setting_names(stage):
+        parser.add_argument(f"--{name}", type=json.loads, required=True, metavar="JSON")
+    parser.add_argument("--files", type=json.loads, default={}, metavar="JSON")
+    for name in ("threads", "chunk", "chunks"):
+        parser.add_argument(f"--{name}", type=int, default=1)
+    return vars(parser.parse_args())
+
+
+def _into_cache(stage: Stage, given: Mapping[str, Any]) -> None:
+    """Write in a hidden folder, and move the files out once they have a receipt."""
+    began, entry = time.monotonic() - time.process_time(), given["out"][0].parent
+    if not entry.name.startswith(key_prefix({name: given[name] for name in setting_names(stage)})):
+        raise InputError(f"The params of {stage.name} were changed. Change its settings instead.")
+    parents = list({path.parent: None for role in stage.parents for path in given[role]})
+    hidden = temporary_name(entry / "job")
+    paths = [hidden / path.name for path in given["out"]]
     try:
         hidden.mkdir()
-        yield replace(this, outputs={name: [str(path)] for name, path in paths.items()})
-        unit = 1e6 if sys.platform == "darwin" else 1e3
-        receipt = Receipt(
-            checksums={path.name: checksum(path) for path in paths.values()},
-            versions=this.versions(),
+        values = _compute(stage, given, parents, hidden)
+        for (name, output), path in zip(stage.outputs.items(), paths, strict=True):
+            output.write(values[name], path)
+        # Snakemake's `benchmark:` looks twice a second and then twice a minute, so it misses the
+        # peaks that a job's request for memory has to cover. docs/architecture.md has the figures.
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        Receipt(
+            checksums={path.name: checksum(path) for path in paths},
+            parents=[f"{parent.parent.name}/{parent.name}" for parent in parents],
+            versions=versions_behind(parents, installed()),
             seconds=time.monotonic() - began,
-            memory_mb=resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit,
-        )
-        receipt.save(entry, this.chunk, this.chunks)
-        for path in paths.values():
+            memory_mb=peak / (1e6 if sys.platform == "darwin" else 1e3),
+        ).save(entry, given["chunk"], given["chunks"])
+        for path in paths:
             remove(entry / path.name)
             path.replace(entry / path.name)
     finally:
         remove(hidden)
+
+
+def _compute(
+    stage: Stage, given: Mapping[str, Any], parents: list[Path], scratch: Path
+) -> dict[str, Any]:
+    files = {role: Path(path) for role, path in given["files"].items()}
+    values = stage.call(
+        {role: _loaded(stage, role, given[role]) for role in stage.parents},
+        {name: given[name] for name in stage.settings},
+        files=files,
+        threads=given["threads"],
+        chunk=given["chunk"] - 1,
+        chunks=given["chunks"],
+        hold=partial(spill_blocks, scratch),
+        history=history(parents) if "history" in stage.parameters else None,
+    )
+    for role, path in files.items():  # they must be those whose checksums are in the key
+        if file_digest(path) != given["sha256"][role]:
+            raise InputError(f"{path} changed after the run began. Run it again.")
+    return values
+
+
+def _loaded(stage: Stage, role: str, paths: list[Path]) -> Iterator[Any]:
+    """A role's files, one at a time, as the type of its parameter."""
+    stage.check_count(role, len(paths))
+    kind, field = stage.parameters[role].annotation, stage.parents[role].field
+    if get_origin(kind) in (Iterable, UnionType):
+        kind = get_args(kind)[0]
+    for path in paths:
+        if kind is Path:
+            yield path
+        elif path.suffix == ".json":
+            yield json.loads(path.read_text())
+        elif path.suffix == ".f32":
+            yield map_blocks(path)
+        else:
+            yield load_field(path, field) if field else load(path, kind)
 
 
 def end_with(parent: int) -> None:

@@ -15,7 +15,8 @@ from typing import Any
 from entronet.core.errors import InputError
 from entronet.core.threads import available_cpus
 from entronet.workflow.job import ERROR, NOTE
-from entronet.workflow.stages import PIPELINE, Plan
+from entronet.workflow.stages import PIPELINE
+from entronet.workflow.tasks import Plan
 
 
 @contextmanager
@@ -48,6 +49,7 @@ def launch(
             raise InputError("--slurm needs sbatch. Run the command on the cluster's login node.")
         arguments += ["--profile", str(PIPELINE / "profiles" / "slurm")]
         arguments += ["--max-threads", str(cores or 1)]
+        arguments += ["--jobs", str(plan.slurm["jobs"])] if plan.slurm.get("jobs") else []
     else:
         arguments += ["--cores", str(cores or available_cpus())]
     order = [str(folder), str(plan.save(folder)), *arguments, *options]

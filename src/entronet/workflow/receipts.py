@@ -2,12 +2,13 @@
 
 import json
 import platform
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from entronet.core.files import checksum, read_json, remove, write_text
+from entronet.core.stage import History
 
 LIBRARIES = ("entronet", "numba", "numpy", "scipy", "pyarrow", "networkx", "snakemake")
 
@@ -17,12 +18,13 @@ class Receipt:
     """It is written before the job's files get their names, so a file without one is damaged."""
 
     checksums: dict[str, str]  # by file name
+    parents: list[str]  # the entries that it read, as STAGE/KEY
     versions: dict[str, str]  # of the job, and of all on which it rests
     seconds: float
     memory_mb: float
 
     def save(self, entry: Path, chunk: int, chunks: int) -> None:
-        write_text(entry / f".receipt.{chunk + 1}-of-{chunks}.json", json.dumps(vars(self)))
+        write_text(entry / f".receipt.{chunk}-of-{chunks}.json", json.dumps(vars(self)))
 
 
 def receipts(entry: Path, chunks: int | str = "*") -> Iterator[Receipt]:
@@ -47,15 +49,26 @@ def remove_damaged(entry: Path, pattern: str = "[!.]*") -> list[str]:
     return [f"{path} was damaged. It is removed, and made again when needed." for path in damaged]
 
 
-def usage(entries: Iterable[Path]) -> dict[str, list[dict[str, float]]]:
-    """The seconds and memory of the jobs that made some cache entries, by stage."""
-    found: dict[str, list[dict[str, float]]] = {}
+def history(entries: Sequence[Path]) -> History:
+    """How some cache entries were made, and those on which they rest."""
+    usage: dict[str, list[dict[str, float]]] = {}
+    seen = set()
+
+    def visit(entry: Path) -> None:
+        seen.add(entry)
+        first = next(entry.glob(".receipt.1-of-*.json"), None)  # any one number of chunks
+        jobs = list(receipts(entry, first.stem.rpartition("-")[2])) if first else []
+        for parent in {name: None for job in jobs for name in job.parents}:
+            if (earlier := entry.parent.parent / parent) not in seen:
+                visit(earlier)
+        for job in jobs:
+            used = {"seconds": job.seconds, "memory_mb": job.memory_mb}
+            usage.setdefault(entry.parent.name, []).append(used)
+
     for entry in entries:
-        for first in list(entry.glob(".receipt.1-of-*.json"))[:1]:  # any one number of chunks
-            for receipt in receipts(entry, first.stem.rpartition("-")[2]):
-                used = {"seconds": receipt.seconds, "memory_mb": receipt.memory_mb}
-                found.setdefault(entry.parent.name, []).append(used)
-    return found
+        if entry not in seen:
+            visit(entry)
+    return History(versions_behind(entries, installed()), usage)
 
 
 @cache
@@ -66,9 +79,8 @@ def installed() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 
-def versions_behind(files: Iterable[Path], *more: Mapping[str, str]) -> dict[str, str]:
-    """The versions that computed some files of the cache. Several are separated by commas."""
-    entries = sorted({file.parent for file in files})
+def versions_behind(entries: Iterable[Path], *more: Mapping[str, str]) -> dict[str, str]:
+    """The versions that computed some cache entries. Several are separated by commas."""
     found: dict[str, set[str]] = {}
     for versions in [*(r.versions for entry in entries for r in receipts(entry)), *more]:
         for name, numbers in versions.items():

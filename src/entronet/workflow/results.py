@@ -30,6 +30,12 @@ def provenance(folder: Path) -> dict[str, Any]:
     return record if needed <= record.keys() else {}
 
 
+def provenances(results: Path) -> dict[str, dict[str, Any]]:
+    """Of each dataset's result, by its name."""
+    records = {folder.name: provenance(folder) for folder in sorted(results.glob("[!.]*"))}
+    return {name: record for name, record in records.items() if record}
+
+
 def stamps(folder: Path) -> list[Path]:
     return [
         p for p in folder.glob(".run-*") if re.fullmatch(r"[0-9a-f]{16}|unfinished", p.name[5:])

@@ -1,72 +1,45 @@
-"""A plan as plain data. Snakemake and its jobs on other machines read it without planning again."""
+"""Where the stages are: their declarations, their scripts, and the code that each runs."""
 
-import json
-from dataclasses import dataclass, field
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from importlib.metadata import distributions
 from pathlib import Path
-from typing import Any
 
-from entronet.core.files import PACKAGE, text_digest, write_text
+from entronet.core.code import code_digest, code_of, source_of
+from entronet.core.files import PACKAGE, text_digest
+from entronet.core.stage import STAGES, Stage
 
 # A wheel carries the Snakefile, rules and scripts inside the package. A checkout has them on top.
 PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent.parent
-PLAN_VARIABLE = "ENTRONET_PLAN"
+SCRIPTS = PIPELINE / "scripts"
 
 
-@dataclass(frozen=True)
-class Stage:
-    """One stage of one dataset's analysis. The estimates are for one of its jobs, on one core."""
-
-    name: str
-    key: str
-    settings: dict[str, Any]
-    reads: list[str]  # keys
-    files: dict[str, str]  # the user's, by role
-    chunks: int
-    seconds: float
-    memory_mb: float
-    disk_mb: float
-
-    @property
-    def folder(self) -> str:
-        return f"cache/{self.name}/{self.key}"
+@cache
+def all_stages() -> Mapping[str, Stage]:
+    """The stages that have a script. A script imports its stage's module."""
+    for script in sorted(SCRIPTS.glob("*.py")):
+        for module in re.findall(r"^from (\S+) import", source_of(script), re.M):
+            import_module(module)
+    return STAGES
 
 
-@dataclass(frozen=True)
-class Plan:
-    """The stages of all datasets. Datasets share those that are the same."""
-
-    slurm: dict[str, Any]
-    stages: dict[str, Stage] = field(default_factory=dict)  # by key
-    results: dict[str, str] = field(default_factory=dict)  # the last key of each folder in results/
-    studies: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # for the user, before any job starts
-
-    def before(self, key: str) -> list[Stage]:
-        """A stage and all on which it rests, earliest first."""
-        found: dict[str, Stage] = {}
-
-        def visit(stage: Stage) -> None:
-            for earlier in stage.reads:
-                if earlier not in found:
-                    visit(self.stages[earlier])
-            found[stage.key] = stage
-
-        visit(self.stages[key])
-        return list(found.values())
-
-    def save(self, folder: Path) -> Path:
-        text = json.dumps(vars(self), default=vars)
-        path = folder.absolute() / "cache" / "plan" / text_digest(text) / "plan.json"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_text(path, text)
-        return path
+@cache
+def code_key(stage: str) -> str:
+    """A digest of all that a stage's script imports, with the libraries' versions."""
+    script = script_of(stage)
+    versions = {library: library_version(library) for library in code_of(script)[1]}
+    return text_digest(f"{code_digest(script)} {versions}")
 
 
-def load_plan(path: Path) -> Plan:
-    content = json.loads(path.read_text())
-    return Plan(**content | {"stages": {k: Stage(**s) for k, s in content["stages"].items()}})
+def script_of(stage: str) -> Path:
+    return SCRIPTS / f"{stage}.py"
 
 
-def stamp(result: str, key: str) -> str:
-    """The empty file that says which run a result is from."""
-    return f"results/{result}/.run-{key}"
+@cache
+def library_version(module: str) -> str | None:
+    """Of the distribution that has the name of a module, or of a package above it."""
+    for distribution in distributions(name=module):
+        return distribution.version
+    return library_version(module.rpartition(".")[0]) if "." in module else None

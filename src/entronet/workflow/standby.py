@@ -4,10 +4,10 @@ import json
 import os
 import signal
 import sys
-import threading
 
 from entronet.workflow.job import end_with
-from entronet.workflow.stages import PLAN_VARIABLE
+from entronet.workflow.stages import all_stages
+from entronet.workflow.tasks import PLAN_VARIABLE
 
 
 def _interrupt_once(*_: object) -> None:
@@ -18,15 +18,19 @@ def _interrupt_once(*_: object) -> None:
 
 if __name__ == "__main__":
     end_with(int(sys.argv.pop()))
-    from snakemake.cli import main
+    from snakemake.cli import args_to_api, parse_args
+    from snakemake.exceptions import print_exception
 
+    all_stages()
     folder, os.environ[PLAN_VARIABLE], *sys.argv[1:] = json.loads(sys.stdin.readline())
     os.chdir(folder)
     signal.signal(signal.SIGINT, _interrupt_once)
     try:
-        main()
-    finally:
-        # A timer of Snakemake's scheduler would keep the process for another second.
-        for thread in threading.enumerate():
-            if isinstance(thread, threading.Timer):
-                thread.cancel()
+        parser, settings = parse_args(sys.argv[1:])
+        if not settings.executor:
+            # The limit spares a cluster's queue. Its timer would keep this process for a second.
+            settings.max_jobs_per_timespan = None
+        sys.exit(not args_to_api(settings, parser))
+    except Exception as error:
+        print_exception(error)
+        sys.exit(1)

@@ -1,14 +1,13 @@
 """Loaded into each pairs job through PYTHONPATH, to record it, hold it up or make it too large."""
 
 import fcntl
-import json
 import os
 import sys
 import time
 from pathlib import Path
 
-if len(sys.orig_argv) == 4 and sys.orig_argv[2].endswith("pairs.py"):
-    chunk = json.loads(sys.orig_argv[3])["chunk"]
+if len(sys.orig_argv) > 3 and sys.orig_argv[2].endswith("pairs.py"):
+    chunk = next(int(word[8:]) - 1 for word in sys.orig_argv if word.startswith("--chunk="))
     lock = Path(f"running-{chunk}").open("w")  # noqa: SIM115
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 from llvmlite.binding import get_host_cpu_features
 
-from entronet.core.files import PACKAGE, cache_home, code_digest, locked
+from entronet.core.files import PACKAGE, cache_home, checksum, locked, text_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,9 +18,8 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {
 
 # Numba does not notice an edit to a function called from another file, and its index has no lock
 # against machines that share a home folder. So each version of the code and CPU has a folder.
-_CODE = code_digest(
-    PACKAGE / "core/arrays.py", PACKAGE / "information/kernels", PACKAGE / "information/estimators"
-)
+_FILES = "core/arrays.py", "information/kernels/*.py", "information/estimators/*.py"
+_CODE = text_digest("".join(checksum(p) for each in _FILES for p in sorted(PACKAGE.glob(each))))
 _CPU = hashlib.sha256(get_host_cpu_features().flatten().encode()).hexdigest()[:8]
 _HOME = numba.config.CACHE_DIR or cache_home()
 

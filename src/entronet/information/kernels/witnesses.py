@@ -7,6 +7,7 @@ Few samples give few distinct strengths. If ties kept their edges, thousands of 
 joined to each other, so they are broken by the values themselves.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,18 @@ class Significant(NamedTuple):
     bias: Floats  # [class, class]
     standardised: Floats  # [gene, sample]
     alphabetical: Integers  # each gene's place among the sorted names
+
+
+class _Addresses(np.ndarray):
+    blocks: tuple[Floats, ...]
+
+
+def row_addresses(blocks: Sequence[Floats]) -> Integers:
+    """The address of each row of some blocks. The array keeps the blocks alive."""
+    rows = [block.ctypes.data + np.arange(0, block.nbytes, block[0].nbytes) for block in blocks]
+    addresses = np.concatenate(rows).view(_Addresses)
+    addresses.blocks = tuple(blocks)
+    return addresses
 
 
 @intrinsic

@@ -8,8 +8,8 @@ from entronet.core.arrays import Integers, Mask
 from entronet.information.kernels.bitsets import bit_sets, count_triplets
 from entronet.information.kernels.predictability import predictability
 from entronet.network.discretize import Binned
-from entronet.network.null import TripletNull
-from entronet.network.null.triplets import conditional_information
+from entronet.network.null.chains import conditional_information
+from entronet.network.null.triplets import TripletNull
 
 BATCH = 4096
 """Triplets counted in one call, whose tables stay in the CPU's cache."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from entronet.core.arrays import Integers
 from entronet.network.criteria.conditional import conditional_test
 from entronet.network.criteria.evidence import Evidence
 from entronet.network.criteria.neighbourhood import Criterion, Neighbourhood
-from entronet.network.null import TripletNull
+from entronet.network.null.triplets import TripletNull
 
 
 def relevance() -> Criterion:
@@ -25,10 +25,10 @@ def aracne(dpi_tolerance: float) -> Criterion:
     ).ravel()
 
 
-def zero_one(evidence: Evidence, estimator: str, condition_on: str) -> Criterion:
+def zero_one(evidence: Evidence, condition_on: str) -> Criterion:
     """Keep the pairs that stay dependent given each witness, or each source (equation 18)."""
     binned = evidence.binned
-    dependent = conditional_test(binned, cast(TripletNull, evidence.null), estimator)
+    dependent = conditional_test(binned, cast(TripletNull, evidence.null), evidence.estimator)
 
     def explaining(tile: Neighbourhood, edges: Integers, candidates: Integers) -> Integers:
         """The first of `candidates[edge]` that explains each edge. -1 is no gene."""
@@ -58,11 +58,11 @@ def zero_one(evidence: Evidence, estimator: str, condition_on: str) -> Criterion
     return removers
 
 
-def criterion(name: str, evidence: Evidence, **settings: Any) -> Criterion:
-    """A criterion by name, with the settings of `Settings.for_criteria`."""
-    table: dict[str, Callable[..., Criterion]] = {
+def judge(name: str, evidence: Evidence, dpi_tolerance: float, condition_on: str) -> Criterion:
+    """A criterion by name."""
+    table: dict[str, Callable[[], Criterion]] = {
         "relevance": relevance,
-        "aracne": aracne,
-        "zero_one": partial(zero_one, evidence),
+        "aracne": partial(aracne, dpi_tolerance),
+        "zero_one": partial(zero_one, evidence, condition_on),
     }
-    return table[name](**settings)
+    return table[name]()

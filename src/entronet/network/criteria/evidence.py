@@ -1,19 +1,17 @@
 """All that a criterion needs to judge a pair."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from entronet.core.arrays import LANES, Floats
 from entronet.core.threads import available_cpus
-from entronet.information.kernels.witnesses import Significant
+from entronet.information.kernels.witnesses import Significant, row_addresses
 from entronet.network import pairs
 from entronet.network.discretize import Binned
-from entronet.network.null import TripletNull
-from entronet.network.null.pairs import pair_null
-from entronet.network.null.triplets import triplet_null
-from entronet.network.threshold import Threshold, threshold
+from entronet.network.null.triplets import TripletNull
+from entronet.network.threshold import Threshold
 
 
 @dataclass(frozen=True)
@@ -22,13 +20,13 @@ class Evidence:
     blocks: Sequence[Floats]  # of all tiles
     threshold: Threshold
     null: TripletNull | None  # only 0-1 needs it
+    estimator: str
 
     def significant(self) -> Significant:
-        """The kernels' view of the blocks. It is valid for as long as this object lives."""
-        rows = [b.ctypes.data + np.arange(0, b.nbytes, b[0].nbytes) for b in self.blocks]
+        """The kernels' view of the blocks."""
         binned, rule = self.binned, self.threshold
         return Significant(
-            np.concatenate(rows),
+            row_addresses(self.blocks),
             binned.sources,
             binned.classes,
             rule.cutoff,
@@ -53,21 +51,3 @@ def blocks_around(binned: Binned, estimator: str, genes: Iterable[int]) -> list[
             for block, strip in zip(blocks[tile + 1 :], strips, strict=True):
                 block[:, first : first + width] = strip
     return blocks
-
-
-def gather(
-    binned: Binned,
-    estimator: str,
-    fdr: float,
-    seed: int,
-    threads: int,
-    *,
-    conditional: bool,
-    hold: Callable[[Iterator[Floats]], Sequence[Floats]] = list,
-) -> Evidence:
-    """Run the stages from the pairs to the threshold in one process. `hold` stores the blocks."""
-    tiles, histogram = pairs.chunk_tiles(binned, 0, 1), pairs.empty_histogram(binned)
-    blocks = hold(pairs.tallied_blocks(binned, estimator, tiles, histogram, threads))
-    rule = threshold([histogram], pair_null(binned, estimator, seed, threads), fdr)
-    null = triplet_null(binned, estimator, seed, threads) if conditional else None
-    return Evidence(binned, blocks, rule, null)

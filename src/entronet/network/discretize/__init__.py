@@ -7,6 +7,8 @@ import numpy as np
 from entronet.core.arrays import Codes, Floats, Integers
 from entronet.core.dataset import Dataset
 from entronet.core.ranks import ranks_of, standardised
+from entronet.core.size import Cost
+from entronet.core.stage import Output, Parent, stage
 from entronet.network.discretize.bins import bin_codes, default_bins, equal_frequency
 from entronet.network.discretize.margins import margin_classes
 
@@ -39,6 +41,12 @@ def witness_bins(samples: int) -> int:
     return int(np.clip(np.rint(np.sqrt(samples) / 2.5), END_BINS, 32))
 
 
+@stage(
+    parents={"dataset": Parent("prepare")},
+    settings=["discretize.method", "discretize.bins", "discretize.ordered"],
+    outputs={"binned": Output("binned.npz", place="evidence")},
+    cost=lambda size, _: Cost(size.values / 15, 30 * size.values, 7 * size.values),
+)
 def discretize(
     dataset: Dataset, method: str, bins: int | None, ordered: bool, end_bins: int = END_BINS
 ) -> Binned:

@@ -23,14 +23,19 @@ def bin_codes(values: Floats, method: str, bins: int, ranks: Floats | None = Non
     return _cut(values, low, high - low, bins)
 
 
-def default_bins(values: Floats, method: str, ordered: bool) -> int:
-    """The cube root of the samples, or Freedman and Diaconis's number for the whole matrix.
+def bins_for(samples: int, ordered: bool) -> int:
+    """The cube root of the samples.
 
     Bins that will be blended are half as many again, and even, as they are counted in twos.
     """
+    root = float(np.cbrt(samples))
+    return max(8, 2 * round(0.75 * root)) if ordered else max(2, round(root))
+
+
+def default_bins(values: Floats, method: str, ordered: bool) -> int:
+    """From the number of samples, or Freedman and Diaconis's number for the whole matrix."""
     if method != "freedman_diaconis":
-        root = float(np.cbrt(values.shape[1]))
-        return max(8, 2 * round(0.75 * root)) if ordered else max(2, round(root))
+        return bins_for(values.shape[1], ordered)
     present = values[~np.isnan(values)]
     low, lower, upper, high = np.quantile(present if len(present) else 0, [0, 0.25, 0.75, 1])
     width = 2 * (upper - lower) / np.cbrt(max(len(present), 1))

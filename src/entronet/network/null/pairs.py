@@ -1,40 +1,41 @@
-"""The permutation null of mutual information, far into its tail.
+"""The permutation null of mutual information."""
 
-A genome has 10^8 pairs, so p-values near 10^-10 decide the network, and no number of shuffles
-reaches them. Multilevel splitting does: keep the shuffled tables above a level, copy them, let the
-copies wander under the permutation distribution without falling below it, and raise the level.
-A p-value is the product of the shares that passed each level.
-"""
-
-from math import lgamma
+from dataclasses import dataclass
 
 import numpy as np
 
-from entronet.core.arrays import LANES, Codes, Floats, Information, Integers, Tables, margins
+from entronet.core.arrays import LANES, Floats, margins
+from entronet.core.stage import Output, Parent, stage
 from entronet.core.threads import in_order
 from entronet.information.estimators import load_information
 from entronet.information.kernels import grid
-from entronet.information.kernels.bitsets import bit_sets, count_triplets
-from entronet.information.kernels.tables import Columns
-from entronet.information.kernels.wander import wander
+from entronet.network import costs
 from entronet.network.discretize import Binned
 from entronet.network.discretize.margins import drawn_like
-from entronet.network.null import PairNull
-
-SMALLEST_P = 1e-13
-PASSING = 0.25
-"""The share of tables that pass a level."""
-ROUNDS = 10
-"""Estimates of each wandering table at each level."""
-MOST_LEVELS = 64
 
 
+@dataclass(frozen=True)
+class PairNull:
+    """The permutation distribution of I(X;Y), for each pair of margin classes."""
+
+    p_values: Floats  # [class, class, step]: the chance of reaching that step of the grid
+    means: Floats  # [class, class]
+
+
+@stage(
+    parents={"binned": Parent("discretize")},
+    settings=["entropy.estimator", "seed"],
+    outputs={"null": Output("null.npz")},
+    cost=costs.of_null,
+)
 def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNull:
     """The null of each pair of margin classes, over shuffles of genes drawn from them.
 
     Genes from which the same effects were removed agree by chance as if they had fewer samples. As
     chance gives information in inverse proportion to the samples, the null is stretched by that.
     """
+    from entronet.network.null.splitting import shuffled_null
+
     shares = np.bincount(binned.classes) / len(binned.classes)
     count = len(shares)
     class_pairs = [(a, b) for a in range(count) for b in range(a + 1)]
@@ -46,7 +47,7 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
         tiles = max(2, round(12 * np.sqrt(shares[list(pair)].prod())))
         drawn = (drawn_like(filled[binned.classes == own], tiles * LANES, rng) for own in pair)
         rows, columns = (rng.permuted(genes, axis=1) for genes in drawn)
-        return _null(rows, columns, binned.bins, information, rng)
+        return shuffled_null(rows, columns, binned.bins, information, rng)
 
     null = PairNull(np.empty((count, count, grid.STEPS)), np.empty((count, count)))
     stretched = grid.step_of(grid.LOWER_EDGES * np.float32(binned.freedom)) * (binned.freedom > 0)
@@ -55,77 +56,3 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
         null.p_values[a, b] = null.p_values[b, a] = p_values[stretched]
         null.means[a, b] = null.means[b, a] = mean
     return null
-
-
-def _null(
-    rows: Codes, columns: Codes, bins: int, information: Information, rng: np.random.Generator
-) -> tuple[Floats, float]:
-    """The p-value of each step and the mean: from all shuffled pairs, then from the highest."""
-    size, samples = rows.shape
-    tiles = Columns(columns, bins)
-    values = np.concatenate(
-        [tiles.estimate(some, information) for some in np.split(rows, size // LANES)]
-    )
-    steps = grid.step_of(values).ravel()
-    p_values = _reaching(np.bincount(steps, minlength=grid.STEPS))
-
-    wanderers = 3 * size
-    level = int(min(np.sum(p_values > wanderers / steps.size), steps.max()))
-    xs, ys = np.divmod(_copies(steps, level, wanderers, rng).astype(np.int32), size)
-    # Missing values get a bin of their own, so that moves also change which samples a pair shares.
-    codes = np.minimum(np.concatenate([rows, columns]), bins)
-    sets = bit_sets(codes, bins + int(codes.max() == bins))
-    tables = count_triplets(sets, bit_sets(0 * rows[:1], 1), xs, ys + size, 0 * xs)
-
-    def of_shared(tables: Tables) -> Floats:
-        return information(np.ascontiguousarray(tables[:, :, :bins, :bins]))
-
-    _fill_tail(p_values, level, tables, samples, of_shared, rng)
-    return p_values, float(values.mean(dtype=np.float64))
-
-
-def _fill_tail(
-    p_values: Floats,
-    level: int,
-    tables: Tables,
-    samples: int,
-    information: Information,
-    rng: np.random.Generator,
-) -> None:
-    """Replace the p-values above `level`, starting from shuffled tables that reach it."""
-    log_factorials = np.array([lgamma(count + 1) for count in range(samples + 1)])
-    for _ in range(MOST_LEVELS):
-        steps, visits = grid.step_of(information(tables)), np.zeros(grid.STEPS, np.int64)
-        # Short walks stay above the level, and long ones are needed to stir a large table.
-        for moves in np.geomspace(1, 2 * tables.shape[2], ROUNDS).round().astype(int):
-            moved = tables.copy()
-            wander(moved, rng.random((*steps.shape, moves, 4)), log_factorials)
-            new = grid.step_of(information(moved))
-            tables += (moved - tables) * (new >= level)[:, None, None, None]
-            steps = np.where(new >= level, new, steps)
-            visits += np.bincount(steps.ravel(), minlength=grid.STEPS)
-        reaching = _reaching(visits)
-        p_values[level:] = p_values[level] * reaching[level:]
-        higher = int(np.argmax(reaching <= PASSING))
-        if p_values[higher] < SMALLEST_P or reaching[-1] > PASSING:
-            break  # deep enough, or no table with these margins holds more information
-        if steps.max() >= higher:
-            level = higher
-            batch, lane = np.divmod(_copies(steps.ravel(), level, steps.size, rng), LANES)
-            copied = tables[batch.reshape(steps.shape), ..., lane.reshape(steps.shape)]
-            tables = np.ascontiguousarray(np.moveaxis(copied, 1, -1))
-
-
-def _reaching(counts: Integers) -> Floats:
-    """The share at or above each step, where a step that none reached is as rare as the highest.
-
-    It may be no rarer: margins that were not drawn, or have died out, can go higher.
-    """
-    return np.asarray(
-        np.maximum(counts[::-1].cumsum()[::-1], counts[counts > 0][-1]) / counts.sum()
-    )
-
-
-def _copies(steps: Integers, level: int, size: int, rng: np.random.Generator) -> Integers:
-    """`size` places among those that reach the level, each about equally often."""
-    return np.resize(rng.permutation(np.flatnonzero(steps >= level)), size)

@@ -1,30 +1,26 @@
 """Each experiment returns a row for each of its measurements."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations, product
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+import entronet.network.subsamples  # noqa: F401 (declares the stages of a network)
 from entronet.core.arrays import Floats
+from entronet.core.chain import InMemory
 from entronet.core.dataset import Dataset
-from entronet.network.criteria import select
-from entronet.network.criteria.definitions import criterion
-from entronet.network.criteria.evidence import Evidence, gather
 from entronet.network.discretize import END_BINS, discretize
-from entronet.network.edges import assemble
 from entronet.network.null.triplets import triplet_null
-from entronet.network.pairs import chunk_tiles
 from entronet.settings.estimators import SMOOTH
+from entronet.settings.model import Settings
 from entronet.simulate import Simulation, simulate
 
 SAMPLES = (25, 50, 100, 250, 500, 900, 2000)
 GENES, NETWORKS, TRIPLES = 300, 3, 400
 NOISE = 1.0
 """As much as the signal, so that no method is near perfect."""
-FDR = 0.05
 BINS = (4, 6, 8, 10, 12, 14, 18, 24)
 TESTS = {"3 bins, shrunk": END_BINS, "6 bins, blended": 6}
 """The bins of X and Y in the conditional test."""
@@ -49,35 +45,32 @@ def run(name: str, **settings: Any) -> SimpleNamespace:
 def criteria(seed: int, estimator: str) -> Rows:
     """Every estimator sees the same simulations, so their differences are paired."""
     for place, simulation in _simulations(seed):
-        evidence = _evidence(simulation.levels, simulation.genes, seed, estimator)
+        stages = _stages(simulation.levels, simulation.genes, seed, estimator=estimator)
         for variant in VARIANTS:
-            found = _accuracy(_edges(evidence, variant, estimator), simulation)
+            found = _accuracy(_edges(stages, variant), simulation)
             yield place | {"estimator": estimator, "criterion": variant} | found
 
 
 def bins(seed: int) -> Rows:
     for (place, simulation), count in product(_simulations(seed), BINS):
-        evidence = _evidence(
-            simulation.levels, simulation.genes, seed, bins=count, conditional=False
-        )
-        yield place | {"bins": count} | _accuracy(_edges(evidence, "aracne"), simulation)
+        stages = _stages(simulation.levels, simulation.genes, seed, bins=count)
+        yield place | {"bins": count} | _accuracy(_edges(stages, "aracne"), simulation)
 
 
 def levels(seed: int) -> Rows:
     """Of 0-1's conditional test."""
     for place, simulation in _simulations(seed):
-        evidence = _evidence(simulation.levels, simulation.genes, seed, conditional=False)
         for level in LEVELS:
-            tested = replace(evidence, null=triplet_null(evidence.binned, SMOOTH, seed, 1, level))
+            tested = _stages(simulation.levels, simulation.genes, seed, level=level)
             yield place | {"level": level} | _accuracy(_edges(tested, "zero_one"), simulation)
 
 
 def motifs(seed: int) -> Rows:
     """How often X-Y is kept in Gaussian triples: wrongly in a chain, and rightly in a triangle."""
     for place, values, genes, weak in _triples(seed):
-        evidence = _evidence(values, genes, seed)
+        stages = _stages(values, genes, seed)
         for variant in VARIANTS:
-            kept = len(_edges(evidence, variant) & weak) / TRIPLES
+            kept = len(_edges(stages, variant) & weak) / TRIPLES
             yield place | {"criterion": variant, "kept": kept}
 
 
@@ -85,11 +78,11 @@ def blending(seed: int) -> Rows:
     """Whether 0-1's conditional test gains from blended bins, in triples and in networks."""
     for test, count in TESTS.items():
         for place, values, genes, weak in _triples(seed):
-            edges = _edges(_evidence(values, genes, seed, end_bins=count), "zero_one")
+            edges = _edges(_stages(values, genes, seed, end_bins=count), "zero_one")
             yield place | {"test": test, "kept": len(edges & weak) / TRIPLES}
         for place, simulation in _simulations(seed):
-            evidence = _evidence(simulation.levels, simulation.genes, seed, end_bins=count)
-            yield place | {"test": test} | _accuracy(_edges(evidence, "zero_one"), simulation)
+            stages = _stages(simulation.levels, simulation.genes, seed, end_bins=count)
+            yield place | {"test": test} | _accuracy(_edges(stages, "zero_one"), simulation)
 
 
 def mediators(seed: int) -> Rows:
@@ -103,9 +96,9 @@ def mediators(seed: int) -> Rows:
             neighbours["above and below"] |= set(map(frozenset, product(above, below))) - true
             neighbours["two targets"] |= set(map(frozenset, combinations(below, 2))) - true
         for state, simulation in (("measured", whole), ("hidden", part)):
-            evidence = _evidence(simulation.levels, simulation.genes, seed)
+            stages = _stages(simulation.levels, simulation.genes, seed)
             for variant in ("aracne", "zero_one"):
-                edges = _edges(evidence, variant)
+                edges = _edges(stages, variant)
                 for kind, pairs in neighbours.items():
                     counts = {"pairs": len(pairs), "joined": len(pairs & edges)}
                     yield place | {"criterion": variant, "mediator": state, "kind": kind} | counts
@@ -127,35 +120,31 @@ def _simulations(seed: int, hidden: float = 0) -> Iterator[tuple[dict[str, Any],
         yield {"samples": samples, "network": network}, simulation
 
 
-def _evidence(
+def _stages(
     values: Floats,
     genes: list[str],
     seed: int,
+    *,
     estimator: str = SMOOTH,
     bins: int | None = None,
-    *,
-    conditional: bool = True,
     end_bins: int = END_BINS,
-) -> Evidence:
-    binned = discretize(
-        Dataset(values, genes, []), "equal_frequency", bins, estimator == SMOOTH, end_bins
-    )
-    return gather(binned, estimator, FDR, seed, 1, conditional=conditional)
+    level: float | None = None,
+) -> InMemory:
+    """The product's own stages. `end_bins` and `level` are no settings, so theirs are given."""
+    settings = Settings.model_validate({"entropy": {"estimator": estimator}, "seed": seed})
+    scope, dataset = settings.scope(), Dataset(values, genes, [])
+    binned = discretize(dataset, scope["discretize.method"], bins, estimator == SMOOTH, end_bins)
+    null = {"triplet_null": triplet_null(binned, estimator, seed, 1, level)} if level else {}
+    return InMemory(scope, {"discretize": binned, **null})
 
 
-def _edges(evidence: Evidence, variant: str, estimator: str = SMOOTH) -> Pairs:
-    settings: dict[str, dict[str, Any]] = {
-        "relevance": {},
-        "aracne": {"dpi_tolerance": 0},
-        "zero_one": {"estimator": estimator, "condition_on": "witnesses"},
-        "zero_one_all": {"estimator": estimator, "condition_on": "all"},
-    }
-    judge = criterion(variant.removesuffix("_all"), evidence, **settings[variant])
-    genes = evidence.binned.genes
-    edges = assemble([select(evidence, judge, chunk_tiles(evidence.binned, 0, 1), 1)], genes, FDR)
-    return {
-        frozenset((genes[a], genes[b])) for a, b in zip(edges.source, edges.target, strict=True)
-    }
+def _edges(stages: InMemory, variant: str) -> Pairs:
+    changes = {"criterion": variant}
+    if variant == "zero_one_all":
+        changes = {"criterion": "zero_one", "network.condition_on": "all"}
+    network = stages.one("network", changes)
+    ends = zip(network.source, network.target, strict=True)
+    return {frozenset((network.genes[a], network.genes[b])) for a, b in ends}
 
 
 def _true(simulation: Simulation) -> Pairs:

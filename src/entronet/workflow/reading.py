@@ -2,46 +2,49 @@
 
 import json
 import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
+
+from entronet.core.dataset import Dataset
 from entronet.core.errors import MIN_SAMPLES, InputError, a_few
-from entronet.core.outline import Outline
+from entronet.core.stage import STAGES
+from entronet.io.read import Outline
+from entronet.prepare.samples import groups, select_samples
 from entronet.settings.model import Source
-from entronet.workflow.job import ERROR, Job
-from entronet.workflow.receipts import remove_damaged
-from entronet.workflow.stages import Stage
+from entronet.workflow.job import ERROR
+from entronet.workflow.receipts import receipts, remove_damaged
+from entronet.workflow.stages import script_of
+from entronet.workflow.tasks import Task
 
 
-def outline(read: Stage, folder: Path) -> tuple[Outline, list[str]]:
-    """Run the read stage, unless the cache has it, and return its outline and notes for the user.
+def read_now(read: Task, folder: Path) -> tuple[Outline, str, list[str]]:
+    """Run the read stage, unless the cache has it. Its own process gives the memory back.
 
-    Its own process gives the memory back.
+    Returns the dataset's outline, its checksum, and notes for the user.
     """
     place = folder / read.folder
-    outputs = {"dataset": place / "dataset.npz", "outline": place / "outline.json"}
+    outputs = {name: folder / read.paths(name)[0] for name in STAGES[read.name].outputs}
     notes = remove_damaged(place, outputs["outline"].name)
     if not all(path.exists() for path in outputs.values()):
         place.mkdir(parents=True, exist_ok=True)
-        files = ({k: [str(v)] for k, v in paths.items()} for paths in (read.files, outputs))
-        job = Job(next(files), next(files), read.settings)
-        done = subprocess.run(job.command("read"), stderr=subprocess.PIPE, text=True)
+        values = read.settings | {"files": read.files}
+        options = [f"--{name}={json.dumps(value)}" for name, value in values.items()]
+        command = [sys.executable, "-P", script_of(read.name), *options, "--out", *outputs.values()]
+        done = subprocess.run(list(map(str, command)), stderr=subprocess.PIPE, text=True)
         if done.returncode:
             cause = done.stderr.replace(ERROR, "").strip()
             raise InputError(cause or "Reading was killed. It may have run out of memory.")
-    found = json.loads(outputs["outline"].read_text())
-    notes += [f"Warning: {warning}" for warning in found.pop("warnings")]
-    return Outline(**found), notes
+    outline = Outline(**json.loads(outputs["outline"].read_text()))
+    checksum = next(receipts(place)).checksums[outputs["dataset"].name]
+    return outline, checksum, notes + [f"Warning: {warning}" for warning in outline.warnings]
 
 
 def group_sizes(found: Outline, source: Source) -> dict[str, int]:
     """The chosen samples in each group, and under "" those in none."""
     if not (source.select or source.split_by or source.samples):
         return {"": len(found.samples)}
-    import numpy as np
-
-    from entronet.core.dataset import Dataset
-    from entronet.prepare.samples import groups, select_samples
-
     described = {"characteristics": found.characteristics, "wanted_samples": found.wanted_samples}
     empty = Dataset(np.empty((0, len(found.samples))), [], found.samples, **described)  # type: ignore[arg-type]
     chosen = select_samples(empty, source.select)

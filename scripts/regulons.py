@@ -1,0 +1,4 @@
+from entronet.analysis.regulons import regulons
+from entronet.workflow.job import run
+
+run(regulons)

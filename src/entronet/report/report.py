@@ -1,0 +1,83 @@
+"""The stage that makes the page, its figures, and the numbers for provenance.json."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from entronet.analysis.components import components
+from entronet.analysis.modules import Modules
+from entronet.core.dataset import Dataset
+from entronet.core.size import Cost, Size
+from entronet.core.stage import History, Output, Parent, Scope, stage
+from entronet.core.store import save_json, save_text, save_texts
+from entronet.network.costs import most_edges
+from entronet.network.edges import Network, by_criterion
+from entronet.network.threshold import Threshold
+from entronet.network.variants import NETWORKS
+from entronet.ranking import Ranking
+from entronet.report.summary import Run, summarize
+
+
+class Report(NamedTuple):
+    summary: dict[str, Any]
+    page: str
+    figures: dict[str, str]  # by file name
+
+
+def _cost(size: Size, scope: Scope) -> Cost:
+    memory = 200 + 24 * max(size.read, size.values) + 30 * most_edges(size, scope)
+    return Cost(3 + size.values / 30, memory, 10)
+
+
+@stage(
+    parents={
+        "read": Parent("read"),
+        "dataset": Parent("prepare"),
+        "bins": Parent("discretize", field="bins"),
+        "witness_bins": Parent("discretize", field="witness_bins"),
+        "threshold": Parent("threshold"),
+        "networks": NETWORKS,
+        "ranking": Parent("ranking"),
+        "modules": Parent("modules"),
+        "scores": Parent("evaluate"),
+    },
+    settings=["name", "settings", "inputs"],
+    outputs={
+        "summary": Output("summary.json", save_json),
+        "page": Output("report.html", save_text, place=""),
+        "figures": Output("figures", save_texts, place=""),
+    },
+    cost=_cost,
+)
+def report(
+    read: Dataset,
+    dataset: Dataset,
+    bins: int,
+    witness_bins: int,
+    threshold: Threshold,
+    networks: Iterable[Network],
+    ranking: Ranking | None,
+    modules: Modules,
+    scores: dict[str, Any] | None,
+    name: str,
+    settings: Mapping[str, Any],
+    inputs: Mapping[str, Any],
+    history: History,
+) -> Report:
+    """One self-contained page about a run."""
+    from entronet.report.figures import draw
+    from entronet.report.render import render
+
+    run = Run(
+        read,
+        dataset,
+        components(dataset),
+        {"bins": bins, "witness_bins": witness_bins},
+        threshold,
+        by_criterion(networks),
+        ranking,
+        modules.of_genes,
+        scores or {},
+    )
+    figures = draw(run)
+    page = render(run, figures, history.usage, history.versions, name, settings, inputs)
+    return Report(summarize(run), page, {f"{title}.svg": svg for title, svg in figures.items()})
