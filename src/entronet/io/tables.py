@@ -73,7 +73,7 @@ def _write(header: list[str], table: Sequence[Column], path: Path) -> None:
             return names[at].take(numbers(column.places[rows]))
         return names[at][rows]
 
-    step = max(BATCH_CELLS // len(table), 1)
+    step = BATCH_CELLS // max(len(table) - 1, 1)
     with xopen(path, "wb", compresslevel=1, threads=0) as file:
         file.write(("\t".join(map(as_cell, header)) + "\n").encode())
         for first in range(0, len(table[0]), step):

@@ -21,6 +21,7 @@ SAMPLES = (25, 50, 100, 250, 500, 900, 2000)
 GENES, NETWORKS, TRIPLES = 300, 3, 400
 NOISE = 1.0
 """As much as the signal, so that no method is near perfect."""
+FDR = Settings().network.fdr
 BINS = (4, 6, 8, 10, 12, 14, 18, 24)
 TESTS = {"3 bins, shrunk": END_BINS, "6 bins, blended": 6}
 """The bins of X and Y in the conditional test."""
