@@ -7,6 +7,7 @@ from typing import Any
 
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few, no_values, unasked_annotation
+from entronet.genes import organism_of
 from entronet.io.readers.columns import looks_transposed
 from entronet.io.readers.joining import join_samples
 from entronet.io.readers.lists import read_names
@@ -51,7 +52,7 @@ def read_files(
         except InputError as error:
             raise unasked_annotation(error) from None
     lists: dict[str, Any] = {LISTS[r]: read_names(path) for r, path in files.items() if r in LISTS}
-    return replace(dataset, **lists)
+    return replace(dataset, organism=organism_of(dataset), **lists)
 
 
 def _joined(parts: list[Dataset], path: Path) -> Dataset:

@@ -42,6 +42,7 @@ def about(series: Mapping[str, list[str]], sample: Mapping[str, list[str]]) -> d
     found["platform"] = "".join(sample.get("platform_id", [])[:1])
     found["supplements"] = " ".join(series.get("supplementary_file", []))
     found["channels"] = "".join(sample.get("channel_count", [])[:1])
+    found["organism"] = "".join(sample.get("organism_ch1", [])[:1])
     return found | {"technology": "sequencing" if "library_strategy" in sample else "array"}
 
 

@@ -1,0 +1,52 @@
+"""From identifiers and old symbols to current symbols."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from entronet.genes.tables import IDENTIFIER, key, numbers, texts
+
+DECORATION = re.compile(r"^(?:LOC|GENE:|GENEID:)|(?<=\d)(?:_PAR_Y|_AT)$")
+"""What NCBI, GENCODE and GFF files put round an identifier, and Brainarray after it."""
+
+
+def symbols_of_identifiers(names: Sequence[str], organism: str) -> list[str]:
+    """The gene of each Entrez, Ensembl or RefSeq identifier, and "" for other names.
+
+    A transcript of a gene that has no symbol gives the gene's Ensembl identifier.
+    """
+    prefixes = {prefix: at for at, prefix in enumerate(texts(organism, "prefixes"))}
+    parts = (IDENTIFIER.fullmatch(DECORATION.sub("", name.upper())) for name in names)
+    wanted = np.array([key(prefixes[p[1]], p[2]) if p and p[1] in prefixes else -1 for p in parts])
+    if not np.any(wanted >= 0):
+        return [""] * len(names)
+    keys, genes = numbers(organism, "keys"), [*texts(organism, "genes"), ""]
+    at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    places = np.where(keys[at] == wanted, numbers(organism, "genes_of_keys")[at], -1)
+    return [genes[place] for place in places.tolist()]
+
+
+@cache
+def by_symbol(organism: str) -> dict[str, str]:
+    """The current symbol of each symbol, old or current."""
+    genes = texts(organism, "genes")
+    renamed = (genes[at] for at in numbers(organism, "genes_of_old_symbols").tolist())
+    old = dict(zip(texts(organism, "old_symbols"), renamed, strict=True))
+    return old | dict(zip(genes, genes, strict=True))
+
+
+def current_symbols(names: Sequence[str], organism: str) -> list[str]:
+    """The current symbol for each symbol or identifier, and "" for what is neither."""
+    known = by_symbol(organism)
+    others = [name for name in names if name not in known]
+    found = dict(zip(others, symbols_of_identifiers(others, organism), strict=True))
+    usual_case = str.upper if organism == "human" else str.capitalize
+    return [known.get(name) or found[name] or known.get(usual_case(name), "") for name in names]
+
+
+def without_version(name: str) -> str:
+    """Of any organism's Ensembl or RefSeq identifier. Other names stay as they are."""
+    found = re.fullmatch(r"(ENS[A-Z]*\d{11}|[NX][MR]_\d+)\.\d+(_\d+)?", name)
+    return found[1] if found else name
