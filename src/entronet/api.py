@@ -19,6 +19,7 @@ from entronet.core.dataset import Dataset, Step
 from entronet.core.errors import InputError, a_few
 from entronet.core.stage import Parent
 from entronet.core.threads import available_cpus
+from entronet.genes import organism_of
 from entronet.io.fetch import locate
 from entronet.io.readers.edges import EdgeList, as_scores
 from entronet.network import pairs
@@ -268,6 +269,7 @@ def _dataset(frame: pd.DataFrame | Dataset, **lists: Iterable[str] | None) -> Da
         frame = pd.DataFrame(frame)
         features = ["" if pd.isna(name) else str(name) for name in frame.index]
         frame = Dataset(_values(frame), features, list(map(str, frame.columns)))
+        frame = replace(frame, organism=organism_of(frame))
     given: dict[str, Any] = {
         key: _names(names) for key, names in lists.items() if names is not None
     }

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 import entronet
 from entronet import InputError
-from entronet.core.dataset import Dataset
 from entronet.io.readers.lists import read_names
-from entronet.io.tables import write_expression
+from entronet.io.tables import write_matrix
 
 CLEAN = "gene\ta\tb\tc\nNA\t1.5\t2\t-3e2\n007\t4.25\tNA\t6\nTP53\t7\t8\t9.125\n"
 EXPECTED = pd.DataFrame(
@@ -163,9 +162,7 @@ def test_a_table_is_no_regulator_list(saved):
 def test_a_written_matrix_reads_back_and_holds_no_formula(tmp_path):
     values = np.random.default_rng(0).normal(size=(3, 2))
     values[1, 1] = np.nan
-    write_expression(
-        Dataset(values, ["=1+1", 'a"\tb', "MYC"], ["@x", "y"]), tmp_path / "out.tsv.gz"
-    )
+    write_matrix("gene", ["=1+1", 'a"\tb', "MYC"], ["@x", "y"], values, tmp_path / "out.tsv.gz")
     found = pd.read_csv(tmp_path / "out.tsv.gz", sep="\t")
     assert list(found.gene) == ["'=1+1", 'a"\tb', "MYC"]
     np.testing.assert_allclose(found[["'@x", "y"]], values, rtol=1e-14)

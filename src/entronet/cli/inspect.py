@@ -9,7 +9,7 @@ import numpy as np
 from entronet.core.dataset import CONTROL, Dataset
 from entronet.core.errors import InputError, SeveralPlatformsError, counted
 from entronet.io.fetch import locate
-from entronet.io.readers import read_files
+from entronet.io.readers.files import read_files
 from entronet.prepare.kinds import kind_of_values
 from entronet.settings.model import Geo, Source
 

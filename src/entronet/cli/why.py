@@ -13,8 +13,8 @@ from entronet.core.errors import InputError
 from entronet.core.files import read_json
 from entronet.core.store import load
 from entronet.information.kernels.witnesses import TIE
-from entronet.io.readers import read_files
 from entronet.io.readers.edges import read_genes, unescaped
+from entronet.io.readers.files import read_files
 from entronet.network.criteria.evidence import Evidence, blocks_around
 from entronet.network.discretize import Binned
 from entronet.network.explain import Explanation, explain, information, tested_pair

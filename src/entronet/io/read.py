@@ -57,6 +57,6 @@ def read(
     files: Mapping[str, Path], platform: str | None, transpose: bool | None, annotate: bool
 ) -> Dataset:
     """The matrix, with what the other files say of its rows and samples."""
-    from entronet.io.readers import read_files
+    from entronet.io.readers.files import read_files
 
     return read_files(files, platform, transpose, annotate)
