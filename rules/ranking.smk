@@ -33,8 +33,7 @@ rule ranking:
     """Score the candidates and keep the best."""
     input:
         candidates=parent(rules.candidates.output.candidates),
-        genes=parent(rules.embedding.output.embedding, "genes"),
-        sources=parent(rules.embedding.output.embedding, "sources"),
+        embedding=parent(rules.embedding.output.embedding),
     output:
         ranking="cache/ranking/{cache_key}/ranking.npz",
         table="cache/ranking/{cache_key}/ranking.tsv",

@@ -7,6 +7,7 @@ from scipy.stats import spearmanr
 import entronet
 from entronet.core.dataset import Dataset
 from entronet.ranking.candidates import candidates
+from entronet.ranking.consensus import terms
 from entronet.ranking.embedding import embedding, sample_weights
 from entronet.simulate import simulate
 
@@ -18,6 +19,10 @@ def z_scores(scores):
     return (scores - scores.mean(axis=1, keepdims=True)) / scores.std(axis=1, keepdims=True)
 
 
+def correlations(products):
+    return products / np.sqrt(np.outer(np.diag(products), np.diag(products)))
+
+
 @pytest.mark.parametrize("samples", [25, 90])
 def test_the_parts_equal_their_definitions(samples):
     simulation = simulate(40, samples, 1)
@@ -25,16 +30,36 @@ def test_the_parts_equal_their_definitions(samples):
     found = candidates(embedded, 10_000, 0, 1, 1)
 
     covariance = np.cov(simulation.levels, aweights=embedded.weights)
-    deviations = np.sqrt(np.diag(covariance))
-    inverse = np.linalg.inv(0.2 * covariance / np.outer(deviations, deviations) + 0.8 * np.eye(40))
-    partial = abs(inverse) / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
-    np.testing.assert_allclose(found.partial, z_scores(partial), atol=2e-3)
+    inverse = np.linalg.inv(0.2 * correlations(covariance) + 0.8 * np.eye(40))
+    shared = np.eye(40) - 0.8 * inverse
+    similarity = correlations(shared) - np.eye(40)
+    similarity *= abs(similarity) >= np.sort(abs(similarity))[:, -10, None]
+    blend = np.eye(40) + similarity
+    profiles = blend @ correlations(shared) @ blend.T
+    scales = np.sqrt(np.diag(shared) / (1 - np.diag(shared)))
+    is_pair = ~np.eye(40, dtype=bool)
+    sizes = correlations(profiles) * np.outer(scales, scales)
+    sizes /= np.sqrt(np.mean(sizes[is_pair] ** 2))
+    strong = sizes[is_pair & (abs(sizes) > 3)]
+    lean = np.sign(strong).sum() / (len(strong) + 20)
+    partial = 2 * (abs(sizes) - 1) + 3 * lean * abs(lean) * np.sign(sizes)
 
     hats = np.maximum(1 - abs(4 * embedded.positions[..., None] - np.arange(5.0)), 0)
     joint = np.einsum("xsa,ysb,s->xyab", hats, hats, embedded.weights)
     entropies = entr(joint.sum(axis=3)[:, 0]).sum(axis=1)
     information = entropies[:, None] + entropies - entr(joint).sum(axis=(2, 3))
-    np.testing.assert_allclose(found.information, z_scores(information), atol=2e-3)
+    information = z_scores(information) * is_pair
+    neighbours = abs(blend) @ information / abs(blend).sum(axis=1, keepdims=True)
+
+    votes = np.exp(information) * is_pair
+    votes = (votes / votes.sum(axis=1, keepdims=True)).sum(axis=0)
+    means, spreads = simulation.levels.mean(axis=1), simulation.levels.std(axis=1)
+    levels = (means - np.median(means)) / np.median(spreads)
+    hub = (4.8 * np.log((1 + votes) / 2) + 2 * np.tanh(levels / 3)) * np.ones((40, 1))
+
+    expected = information, partial, neighbours, hub
+    for term, values in zip(terms(found, embedded), expected, strict=True):
+        np.testing.assert_allclose(term[is_pair], values[is_pair], atol=5e-3)
 
 
 def test_copies_of_a_sample_share_its_weight():
@@ -85,3 +110,24 @@ def test_the_ranking_beats_genie3(data, name, genie3):
     ranking = entronet.infer(dataset, **AS_GIVEN).ranking
     gold = pd.read_csv(folder / "gold.tsv", sep="\t")
     assert entronet.evaluate(ranking, gold, dataset.regulators).aupr > 1.1 * genie3
+
+
+def test_the_ranking_leads_on_single_cells(data):
+    folder = data / "cohorts/beeline_mdc"
+    dataset = entronet.read(folder / "expression.tsv.gz", regulators=folder / "regulators.txt")
+    ranking = entronet.infer(dataset, **AS_GIVEN).ranking
+    score = entronet.evaluate(
+        ranking, pd.read_csv(folder / "gold.tsv", sep="\t"), dataset.regulators
+    )
+    assert score.aupr > 1.6 * score.chance
+
+
+@pytest.mark.parametrize(("genes", "sources"), [(2, 1), (3, 3), (12, 2), (70, 1)])
+def test_a_few_genes_or_sources_are_ranked(genes, sources):
+    rng = np.random.default_rng(genes)
+    values = rng.normal(size=(genes, 30))
+    values[1] -= 3 * values[0]
+    names = [f"g{gene}" for gene in range(genes)]
+    found = entronet.infer(pd.DataFrame(values, names), names[:sources], **AS_GIVEN).ranking
+    assert np.isfinite(found.score).all()
+    assert {found.source[0], found.target[0]} == {"g0", "g1"}

@@ -33,6 +33,7 @@ class Embedding:
     margins: Floats  # [soft bin, gene]
     whitened: Floats  # [gene, dimension], of length 1
     scales: Floats  # turn the product of two whitened genes into their partial correlation
+    levels: Floats  # each gene's mean above the median gene's, in standard deviations of the median
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,8 @@ class Candidates:
 
     source: Integers  # [target, candidate]: those that vote, rising, then any others
     information: Floats
-    partial: Floats
-    spearman: Floats
     neighbour: Integers  # [target, neighbour]
-    similarity: Floats
+    similarity: Floats  # the product of the whitened genes, from -1 to 1
 
 
 @dataclass(frozen=True)

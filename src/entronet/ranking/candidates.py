@@ -11,15 +11,15 @@ from entronet.ranking import Candidates, Embedding, candidate_count, millions_ke
 
 BACKGROUND = 100
 """The fewest genes against which a target's scores are standardised. Others make up for sources."""
-NEIGHBOURS = 5
+NEIGHBOURS = 10
 BATCH = 256
 """Sources in one matrix product, which should stay in the CPU's cache."""
 
 
 def _cost(size: Size, scope: Scope) -> Cost:
     scored, kept = size.genes * size.sources / 1e6, millions_kept(size, scope["ranking.top"])
-    milliseconds = scored * (40 + size.samples / 2) + kept * size.samples / 4
-    return Cost(milliseconds / 1e3, 100 + 14 * size.values, 16 * kept)
+    milliseconds = scored * (40 + size.samples / 2)
+    return Cost(milliseconds / 1e3, 100 + 14 * size.values, 8 * kept)
 
 
 @stage(
@@ -31,33 +31,28 @@ def _cost(size: Size, scope: Scope) -> Cost:
 )
 def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads: int) -> Candidates:
     """The candidates of the targets in one chunk, enough of them to fill the `top` places."""
-    from entronet.information.kernels.spearman import complete_genes, spearman
-
     genes, sources = len(embedding.genes), embedding.sources
     others = np.linspace(sources, genes - 1, max(0, min(BACKGROUND, genes) - sources))
     background = np.r_[:sources, others.astype(int)]
     voting, kept = candidate_count(genes, sources), candidate_count(genes, sources, top)
-    complete = complete_genes(embedding.ranks)
 
     def of_tile(tile: int) -> Candidates:
         targets = np.arange(tile * LANES, min((tile + 1) * LANES, genes), dtype=np.int32)
         is_self = targets[:, None] == background
-        similarity = abs(embedding.whitened[targets] @ embedding.whitened.T)
+        similarity = embedding.whitened[targets] @ embedding.whitened.T
         similarity[np.arange(len(targets)), targets] = 0
-        partial = _z_scores(similarity[:, background] * embedding.scales[background], is_self)
+        likeness = abs(similarity)
+        partial = _z_scores(likeness[:, background] * embedding.scales[background], is_self)
         information = _z_scores(_information(embedding, background, targets), is_self)
         scores = np.where(is_self, np.finfo(np.float32).min, information + partial)[:, :sources]
         best = _largest(scores, voting)
         if kept > voting:
             np.put_along_axis(scores, best, -np.inf, axis=1)
             best = np.hstack([best, _largest(scores, kept - voting)])
-        signs = spearman(embedding.ranks, complete, best.ravel(), targets.repeat(kept))
-        nearest = _largest(similarity, min(NEIGHBOURS, genes))
+        nearest = _largest(likeness, min(NEIGHBOURS, genes))
         return Candidates(
             best,
             np.take_along_axis(information, best, axis=1),
-            np.take_along_axis(partial, best, axis=1),
-            signs.reshape(best.shape),
             nearest,
             np.take_along_axis(similarity, nearest, axis=1),
         )
@@ -65,8 +60,8 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
     tiles = -(-genes // LANES)
     with threadpool_limits(1):  # the sums of BLAS differ with its threads
         own = range(tiles * chunk // chunks, tiles * (chunk + 1) // chunks)
-        widths = [kept] * 4 + [min(NEIGHBOURS, genes)] * 2
-        kinds = np.int32, np.float32, np.float32, np.float32, np.int32, np.float32
+        widths = [kept] * 2 + [min(NEIGHBOURS, genes)] * 2
+        kinds = np.int32, np.float32, np.int32, np.float32
         nothing = Candidates(*(np.empty((0, w), k) for w, k in zip(widths, kinds, strict=True)))
         return concatenate([nothing, *in_order(of_tile, own, threads)])
 

@@ -29,8 +29,10 @@ def embedding(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = T
     """The arguments after the dataset are for benchmarks/accuracy.py."""
     order, sources = dataset.sources_first()
     values, ranks, positions = (np.empty(dataset.values.shape, np.float32) for _ in range(3))
+    means, deviations = np.empty((2, len(values)))
     for rows in row_batches(values):
         some = dataset.values[order[rows]]
+        means[rows], deviations[rows] = np.nanmean(some, axis=1), np.nanstd(some, axis=1)
         ranks[rows] = ranks_of(some)
         values[rows] = standardised(some)
         # Halfway between values, where a knock-out stands out, and ranks, which fill all bins.
@@ -45,7 +47,8 @@ def embedding(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = T
     leverage = np.einsum("ij,ij->i", whitened, whitened)
     whitened /= np.sqrt(leverage)[:, None]
     genes, scales = [dataset.features[gene] for gene in order], np.sqrt(leverage / (1 - leverage))
-    return Embedding(genes, sources, weights, ranks, positions, margins, whitened, scales)
+    levels = (means - np.median(means)) / np.median(deviations)
+    return Embedding(genes, sources, weights, ranks, positions, margins, whitened, scales, levels)
 
 
 def sample_weights(values: Floats) -> Floats:
