@@ -1,4 +1,4 @@
-from entronet.workflow.project import Project, is_planned
+from entronet.workflow.project import is_planned, project_of
 from entronet.workflow.rules import Wiring
 
 # A config from the command line stands alone: merging would add the example to its datasets.
@@ -7,7 +7,7 @@ if "datasets" not in config and not is_planned(workflow):
     configfile: "config/config.yaml"
 
 
-wiring = Wiring(Project(workflow, config, rules, checkpoints))
+wiring = Wiring(project_of(workflow, config, rules, checkpoints))
 parent, setting, script = wiring.parent, wiring.setting, wiring.script
 
 
@@ -20,6 +20,11 @@ wildcard_constraints:
 
 onstart:
     wiring.project.start()
+
+
+rule all:
+    input:
+        wiring.project.results,
 
 
 include: "rules/read.smk"
@@ -37,9 +42,3 @@ include: "rules/exports.smk"
 include: "rules/report.smk"
 include: "rules/study.smk"
 include: "rules/publish.smk"
-
-
-rule all:
-    default_target: True
-    input:
-        wiring.project.results,

@@ -1,4 +1,4 @@
-"""Start Snakemake, and turn what it prints into a progress bar and a cause of failure."""
+"""Start Snakemake, and turn its events into a progress bar and a cause of failure."""
 
 import json
 import os
@@ -17,6 +17,8 @@ from entronet.core.threads import available_cpus
 from entronet.workflow.job import ERROR, NOTE
 from entronet.workflow.stages import PIPELINE
 from entronet.workflow.tasks import Plan
+
+Event = dict[str, Any]
 
 
 @contextmanager
@@ -52,10 +54,12 @@ def launch(
         arguments += ["--jobs", str(plan.slurm["jobs"])] if plan.slurm.get("jobs") else []
     else:
         arguments += ["--cores", str(cores or available_cpus())]
+    if snakemake.stdout:
+        arguments += ["--logger", "entronet"]
     order = [str(folder), str(plan.save(folder)), *arguments, *options]
     try:
         print(json.dumps(order), file=snakemake.stdin, flush=True)
-        output = _follow(snakemake.stdout) if snakemake.stdout else ""
+        output, failure = _follow(snakemake.stdout) if snakemake.stdout else ("", None)
         snakemake.wait()
     except KeyboardInterrupt:
         snakemake.send_signal(signal.SIGINT)
@@ -64,14 +68,17 @@ def launch(
     if snakemake.returncode and options:
         sys.exit(snakemake.returncode)
     if snakemake.returncode:
-        raise InputError(_cause(output, folder))
+        raise InputError(_cause(output, failure, folder))
 
 
-def _follow(lines: Iterable[str]) -> str:
+def _follow(lines: Iterable[str]) -> tuple[str, Event | None]:
+    """Show the progress. Returns Snakemake's text, and the event of the last job that failed."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    console, output = Console(stderr=True), []
+    from snakemake_logger_plugin_entronet import EVENT
+
+    console, output, failure = Console(stderr=True), [], None
     columns = TextColumn("{task.description:<12}"), BarColumn(), MofNCompleteColumn()
     with Progress(
         *columns,
@@ -82,19 +89,21 @@ def _follow(lines: Iterable[str]) -> str:
     ) as progress:
         task = progress.add_task("planning", total=None)
         for line in lines:
-            output.append(line)
-            if line.startswith(NOTE):
-                print(line.removeprefix(NOTE), end="", flush=True)
-            elif match := re.match(r"total +(\d+)", line):
-                progress.update(task, total=int(match[1]))
-            elif match := re.match(r"(?:local)?rule (\w+):", line):
-                progress.update(task, description=match[1].replace("_", " "))
-            elif match := re.match(r"(\d+) of \d+ steps", line):
-                progress.update(task, completed=int(match[1]))
-    return "".join(output)
+            text, _, event = line.partition(EVENT)
+            output.append(text)
+            if text.startswith(NOTE):
+                print(text.removeprefix(NOTE), end="", flush=True)
+            match json.loads(event or "null"):
+                case {"log": _} as failed:
+                    failure = failed
+                case {"rule_name": rule}:
+                    progress.update(task, description=rule.replace("_", " "))
+                case {"done": done, "total": total}:
+                    progress.update(task, completed=done, total=total)
+    return "".join(output), failure
 
 
-def _cause(output: str, folder: Path) -> str:
+def _cause(output: str, failure: Event | None, folder: Path) -> str:
     """Why the last job failed and where its log is, or else the end of Snakemake's output."""
     log = folder / "logs" / "entronet" / "snakemake.log"
     with suppress(OSError):
@@ -103,12 +112,11 @@ def _cause(output: str, folder: Path) -> str:
     if "No space left" in output or shutil.disk_usage(folder).free < 2**16:
         return f"The disk of {folder.absolute()} is full. Make room, and the same command resumes."
     messages = re.findall(f"^{ERROR}(.*)", output, re.M)
-    failure = output.rpartition("Error in rule ")
-    if logs := re.search(r"^ +log: (.*) \(check log", failure[2], re.M):
-        paths = [folder / path for path in logs[1].split(", ")]
+    if failure:
+        paths, said = [folder / path for path in failure["log"]], failure["rule_msg"] or ""
         texts = [path.read_text(errors="replace") for path in paths if path.is_file()]
         messages = re.findall(f"^{ERROR}(.*)", "".join(texts[:1]), re.M) or [
-            f"The {failure[2].partition(':')[0]} job failed: {_last_words(failure[2], texts)}"
+            f"The {failure['rule_name']} job failed: {_last_words(said, texts)}"
         ]
         messages.append(f"Log: {', '.join(str(p) for p in paths if p.is_file()) or log}")
     if messages:

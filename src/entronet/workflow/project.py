@@ -43,13 +43,19 @@ def is_planned(workflow: Any) -> bool:
     return PLAN_VARIABLE in os.environ or not workflow.is_main_process
 
 
+def project_of(workflow: Any, config: Mapping[str, Any], rules: Any, checkpoints: Any) -> "Project":
+    """A module's Snakefile is read again for each `use rule`, with the same `rules`."""
+    earlier = (project for project in _PROJECTS if project.rules is rules)
+    return next(earlier, None) or Project(workflow, config, rules, checkpoints)
+
+
 class Project:
     """Modules with one prefix share its cache and one plan, and the first one's rules serve all."""
 
     def __init__(
         self, workflow: Any, config: Mapping[str, Any], rules: Any, checkpoints: Any
     ) -> None:
-        self.workflow, self._rules, self._checkpoints = workflow, rules, checkpoints
+        self.workflow, self.rules, self._checkpoints = workflow, rules, checkpoints
         self.folder = Path(workflow.modifier.modify_path("cache")).parent
         _PROJECTS.append(self)
         self._first: Project = self._sharing()[0]
@@ -149,7 +155,7 @@ class Project:
         """Snakemake compares paths as text, and a rule may name its output in either way."""
         datasets = self.settings.datasets.values() if self.settings else []
         places = dict.fromkeys(place for source in datasets for place in source.places.values())
-        own = {getattr(self._rules, name).rule for name in ("publish", "result_file")}
+        own = {getattr(self.rules, name).rule for name in ("publish", "result_file")}
         others = [rule for rule in self.workflow.rules if rule not in own]
         spellings = (path for place in places for path in {place, os.path.relpath(place)})
         return sorted(p for p in spellings if any(rule.is_producer(p) for rule in others))
@@ -188,7 +194,7 @@ class Project:
         large = {t.name for t in tasks if t.seconds > SMALL_SECONDS or t.memory_mb > SMALL_MB}
         small = {n for n, stage in all_stages().items() if not (stage.chunked or stage.on_cluster)}
         self.local = (small & {task.name for task in tasks}) - large
-        self.workflow.localrules(*(getattr(self._rules, name).rule.name for name in self.local))
+        self.workflow.localrules(*(getattr(self.rules, name).rule.name for name in self.local))
 
     def _check_inputs(self, jobs: list[Any]) -> None:
         """Planning cannot know what Snakemake is forced to rerun, so it has not checked for it."""

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import shlex
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +14,7 @@ from entronet.core.stage import short_name
 from entronet.settings.labels import CRITERIA
 from entronet.workflow.job import setting_names
 from entronet.workflow.project import QUEUE_PLACES, Project
-from entronet.workflow.stages import SCRIPTS, all_stages
+from entronet.workflow.stages import all_stages, script_of
 from entronet.workflow.tasks import Task
 
 SHORT_SECONDS = 2
@@ -21,8 +22,6 @@ SHORT_SECONDS = 2
 
 class Wiring:
     """Turns tasks into what a rule needs. Their files are `cache/STAGE/{cache_key}/FILE`."""
-
-    python, scripts = sys.executable, str(SCRIPTS)
 
     def __init__(self, project: Project) -> None:
         self.project, self.stages = project, all_stages()
@@ -74,7 +73,8 @@ class Wiring:
     def script(self, name: str) -> str:
         """The command that gives scripts/NAME.py the rule's inputs, params and outputs by name."""
         stage = self.stages[name]
-        words = [f"exec {{wiring.python:q}} -P {{wiring.scripts:q}}/{name}.py"]
+        program = shlex.join([sys.executable, "-P", str(script_of(name))])
+        words = ["exec", program.replace("{", "{{").replace("}", "}}")]
         words += [f"--{role} {{input.{role}:q}}" for role in stage.parents]
         words += [f"--{each}={{params.{short_name(each)}:q}}" for each in setting_names(stage)]
         if stage.files:
