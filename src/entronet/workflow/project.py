@@ -155,10 +155,10 @@ class Project:
         """Snakemake compares paths as text, and a rule may name its output in either way."""
         datasets = self.settings.datasets.values() if self.settings else []
         places = dict.fromkeys(place for source in datasets for place in source.places.values())
-        own = {getattr(self.rules, name).rule for name in ("publish", "result_file")}
-        others = [rule for rule in self.workflow.rules if rule not in own]
         spellings = (path for place in places for path in {place, os.path.relpath(place)})
-        return sorted(p for p in spellings if any(rule.is_producer(p) for rule in others))
+        own = re.compile(f"{re.escape(str(self.folder / 'results'))}/({self.result_names})/.*")
+        paths = (path for path in spellings if not own.fullmatch(path))  # planning refuses those
+        return sorted(p for p in paths if any(rule.is_producer(p) for rule in self.workflow.rules))
 
     def _plan_datasets(self) -> list[str]:
         if self._results is None and self.settings:
@@ -181,7 +181,7 @@ class Project:
             )
         for note in [*new.notes, *discard_damaged(new, self.folder)]:
             print(NOTE + note, file=sys.stderr)
-        self.workflow.iocache.clear()  # planning has written and removed files
+        self.workflow.iocache.deactivate()  # planning has written and removed files
         self.plan.results.update(new.results)
         self.plan.tasks.update(new.tasks | self.plan.tasks)
         os.environ[self._variable] = str(self.plan.save(self.folder))
@@ -194,7 +194,10 @@ class Project:
         large = {t.name for t in tasks if t.seconds > SMALL_SECONDS or t.memory_mb > SMALL_MB}
         small = {n for n, stage in all_stages().items() if not (stage.chunked or stage.on_cluster)}
         self.local = (small & {task.name for task in tasks}) - large
-        self.workflow.localrules(*(getattr(self.rules, name).rule.name for name in self.local))
+        entries = tuple(f"{self.folder / 'cache' / name}/" for name in self.local)
+        for rule in self.workflow.rules:  # by their outputs, as a module renames them
+            if any(path.startswith(entries) for path in rule.output):
+                self.workflow.localrules(rule.name)
 
     def _check_inputs(self, jobs: list[Any]) -> None:
         """Planning cannot know what Snakemake is forced to rerun, so it has not checked for it."""
