@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from snakemake.io import flag
+from snakemake.io import IOCache, flag
 from snakemake.path_modifier import PATH_MODIFIER_FLAG
 from snakemake_interface_executor_plugins.registry import ExecutorPluginRegistry
 
@@ -181,7 +181,8 @@ class Project:
             )
         for note in [*new.notes, *discard_damaged(new, self.folder)]:
             print(NOTE + note, file=sys.stderr)
-        self.workflow.iocache.deactivate()  # planning has written and removed files
+        # Planning has written and removed files, of which Snakemake may have taken stock.
+        self.workflow.iocache = IOCache(self.workflow.dag_settings.max_inventory_wait_time)
         self.plan.results.update(new.results)
         self.plan.tasks.update(new.tasks | self.plan.tasks)
         os.environ[self._variable] = str(self.plan.save(self.folder))
