@@ -5,7 +5,6 @@ import shutil
 import signal
 import subprocess
 import sys
-from importlib.metadata import version
 
 import pytest
 from conftest import ROOT, command, rules_run, snapshot, tables, write_simulation
@@ -85,20 +84,13 @@ def test_a_forced_rule_trusts_no_damaged_input(project):
 
 
 def test_provenance_names_the_versions_that_computed(project, tmp_path, monkeypatch):
-    def numpy_behind(*options):
-        rules_run(*RUN, *options, cwd=project)
-        return json.loads((project / "results/data/provenance.json").read_text())["versions"][
-            "numpy"
-        ]
-
-    real = version("numpy")
     (tmp_path / "numpy-99.dist-info").mkdir()
     (tmp_path / "numpy-99.dist-info/METADATA").write_text("Name: numpy\nVersion: 99\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    shutil.rmtree(project / "results")
-    assert numpy_behind() == real
-    assert numpy_behind("--set=network.dpi_tolerance=0.1") == f"{real}, 99"
-    assert f"<td>{real}, 99</td>" in (project / "results/data/report.html").read_text()
+    assert rules_run(*RUN, cwd=project)[1]["pairs"] == 1
+    record = json.loads((project / "results/data/provenance.json").read_text())
+    assert record["versions"]["numpy"] == "99"
+    assert "<td>99</td>" in (project / "results/data/report.html").read_text()
 
 
 def test_without_flock_a_run_works_and_resumes_after_a_kill(first_run, tmp_path, monkeypatch):

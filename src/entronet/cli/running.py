@@ -1,6 +1,7 @@
 """The commands that read a dataset or run the workflow."""
 
 import json
+import os
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
@@ -58,6 +59,8 @@ def run(
     ] = False,
 ) -> None:
     """Infer networks and write a report. Options after -- go to Snakemake."""
+    # NumPy's idle threads would slow Snakemake's start. It sets this anew for each job.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from entronet.workflow.driver import sole_driver, use_writable_caches
     from entronet.workflow.launch import launch, standing_by
 

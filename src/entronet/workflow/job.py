@@ -17,7 +17,7 @@ from entronet.core.errors import InputError
 from entronet.core.files import checksum, file_digest, remove, temporary_name, text_digest
 from entronet.core.stage import STAGES, Scope, Stage
 from entronet.core.store import load, load_field, map_blocks, spill_blocks
-from entronet.workflow.receipts import Receipt, history, installed, versions_behind
+from entronet.workflow.receipts import Receipt, history
 
 ERROR = "entronet: "
 """Starts each line of a message for the user, which `entronet run` picks from Snakemake's."""
@@ -89,7 +89,6 @@ def _into_cache(stage: Stage, given: Mapping[str, Any]) -> None:
         Receipt(
             checksums={path.name: checksum(path) for path in paths},
             parents=[f"{parent.parent.name}/{parent.name}" for parent in parents],
-            versions=versions_behind(parents, installed()),
             seconds=time.monotonic() - began,
             memory_mb=peak / (1e6 if sys.platform == "darwin" else 1e3),
         ).save(entry, given["chunk"], given["chunks"])

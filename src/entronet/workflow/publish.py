@@ -15,7 +15,7 @@ from entronet.network.costs import most_edges
 from entronet.report.index import write_index
 from entronet.workflow.driver import PUBLISH_LOCK
 from entronet.workflow.job import NOTE
-from entronet.workflow.receipts import versions_behind
+from entronet.workflow.receipts import installed
 from entronet.workflow.results import CHECKSUMS, NEEDS, own_files, provenances, stamps
 
 FORMAT_VERSION = 1
@@ -39,7 +39,7 @@ def publish(given: Mapping[str, Any]) -> None:
     provenance = dict(given["provenance"])
     for summary in given["summary"]:
         provenance |= json.loads(summary.read_text())
-    provenance["versions"] = versions_behind({path.parent for path in copies})
+    provenance["versions"] = installed()
     with locked(project / PUBLISH_LOCK):
         places = dict(zip(copies, given["places"], strict=True))
         for note in replace_result(places, given["entries"], provenance, stamp):

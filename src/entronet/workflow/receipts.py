@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,7 +19,6 @@ class Receipt:
 
     checksums: dict[str, str]  # by file name
     parents: list[str]  # the entries that it read, as STAGE/KEY
-    versions: dict[str, str]  # of the job, and of all on which it rests
     seconds: float
     memory_mb: float
 
@@ -68,21 +67,12 @@ def history(entries: Sequence[Path]) -> History:
     for entry in entries:
         if entry not in seen:
             visit(entry)
-    return History(versions_behind(entries, installed()), usage)
+    return History(installed(), usage)
 
 
 @cache
 def installed() -> dict[str, str]:
-    """The versions that are present now."""
+    """The versions that are present now. A stage's key has those of the libraries that it uses."""
     from importlib.metadata import version
 
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
-
-
-def versions_behind(entries: Iterable[Path], *more: Mapping[str, str]) -> dict[str, str]:
-    """The versions that computed some cache entries. Several are separated by commas."""
-    found: dict[str, set[str]] = {}
-    for versions in [*(r.versions for entry in entries for r in receipts(entry)), *more]:
-        for name, numbers in versions.items():
-            found.setdefault(name, set()).update(numbers.split(", "))
-    return {name: ", ".join(sorted(numbers)) for name, numbers in found.items()}

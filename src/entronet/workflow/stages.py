@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import distributions
 from pathlib import Path
+from platform import python_version
 
 from entronet.core.code import code_digest, code_of, source_of
 from entronet.core.files import PACKAGE, text_digest
@@ -27,10 +28,10 @@ def all_stages() -> Mapping[str, Stage]:
 
 @cache
 def code_key(stage: str) -> str:
-    """A digest of all that a stage's script imports, with the libraries' versions."""
+    """A digest of all that a stage's script imports, and of Python's and the libraries' versions."""
     script = script_of(stage)
     versions = {library: library_version(library) for library in code_of(script)[1]}
-    return text_digest(f"{code_digest(script)} {versions}")
+    return text_digest(f"{code_digest(script)} {python_version()} {versions}")
 
 
 def script_of(stage: str) -> Path:

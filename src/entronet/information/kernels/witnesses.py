@@ -38,7 +38,10 @@ class _Addresses(np.ndarray):
 
 
 def row_addresses(blocks: Sequence[Floats]) -> Integers:
-    """The address of each row of some blocks. The array keeps the blocks alive."""
+    """The address of each row of some blocks. The array keeps the blocks alive.
+
+    With a typed list of the blocks in their place, ARACNE took a third longer on GSE994.
+    """
     rows = [block.ctypes.data + np.arange(0, block.nbytes, block[0].nbytes) for block in blocks]
     addresses = np.concatenate(rows).view(_Addresses)
     addresses.blocks = tuple(blocks)
