@@ -28,7 +28,7 @@ def all_stages() -> Mapping[str, Stage]:
 
 @cache
 def code_key(stage: str) -> str:
-    """A digest of all that a stage's script imports, and of Python's and the libraries' versions."""
+    """A digest of all that a stage's script imports, with Python's and libraries' versions."""
     script = script_of(stage)
     versions = {library: library_version(library) for library in code_of(script)[1]}
     return text_digest(f"{code_digest(script)} {python_version()} {versions}")
