@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 CONTROL = "--Control"
 """Stands for the gene of a control probe, as it does in GEO."""
+TRANSCRIPTS = {"rows": "transcripts"}
+"""Part of `about` if a file says so of its rows."""
 
 
 class Step(TypedDict):
@@ -49,6 +51,11 @@ class Dataset:
     """Once rows are genes: the name that a gene's row was given, where that was another."""
 
     @property
+    def is_sparse(self) -> bool:
+        """Many cells' values are a `csr_array` of SciPy's, until preparation has chosen genes."""
+        return hasattr(self.values, "nnz")
+
+    @property
     def independent_values(self) -> Floats:
         """The columns that the networks count."""
         return self.values if self.pooled is None else self.pooled
@@ -58,9 +65,10 @@ class Dataset:
         """Features in rows and samples in columns."""
         import pandas as pd
 
-        return pd.DataFrame(
-            self.values, pd.Index(self.features), pd.Index(self.samples), copy=False
-        )
+        names = pd.Index(self.features), pd.Index(self.samples)
+        if self.is_sparse:
+            return pd.DataFrame.sparse.from_spmatrix(self.values, *names).fillna(0)  # type: ignore[attr-defined, no-any-return]
+        return pd.DataFrame(self.values, *names, copy=False)
 
     @property
     def sample_table(self) -> dict[str, list[str]]:

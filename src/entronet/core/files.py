@@ -12,6 +12,12 @@ from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).parent.parent
+NO_TABLE = re.compile(
+    r"(?i)\.(bam|bai|sam|cram|crai|fastq|fq|fa|fasta|sra|bw|bigwig|wig|bedgraph|bed|gtf|gff3?|cel|chp"
+    r"|idat|gpr|cloupe|pdf|png|jpe?g|tiff?)(\.gz|\.bz2)?$"
+)
+"""Files that lie beside the tables of a quantifier or a scanner, and may be very large."""
+DEEPEST = 5
 
 
 def temporary_name(path: Path) -> Path:
@@ -78,18 +84,28 @@ def read_json(path: Path) -> dict[str, Any]:
 
 def stem(name: str) -> str:
     """A file's name without the endings of tables and of compression."""
-    return re.sub(r"(?i)(\.(txt|tsv|csv|tab|xlsx?|soft|counts?|tar|tgz|gz|bz2|xz))*$", "", name)
+    return re.sub(
+        r"(?i)(\.(txt|tsv|csv|tab|xlsx?|soft|h5ad|h5|gct|parquet|zip|counts?|tar|tgz|gz|bz2|xz))*$",
+        "",
+        name,
+    )
 
 
-def files_in(folder: Path) -> list[Path]:
-    """A folder's own files, without hidden ones."""
-    return sorted(path for path in folder.glob("[!.]*") if path.is_file())
+def files_in(folder: Path, depth: int = DEEPEST) -> list[Path]:
+    """The files in and below a folder, but not hidden ones, nor those that a run there made."""
+    found = [path for path in folder.glob("[!.]*") if path.is_file()]
+    is_project = (folder / "cache" / "read").is_dir() or (folder / ".snakemake").is_dir()
+    for inner in folder.glob("[!.]*") if depth else ():
+        if inner.is_dir() and not (is_project and inner.name in ("cache", "logs", "results")):
+            found += files_in(inner, depth - 1)
+    return sorted(found)
 
 
 def file_digest(path: Path, algorithm: Any = "sha256") -> str:
     """The digest of a file's bytes, or of the names and digests of a folder's files."""
     if path.is_dir():
-        listing = [(file.name, file_digest(file, algorithm)) for file in files_in(path)]
+        tables = (file for file in files_in(path) if not NO_TABLE.search(file.name))
+        listing = [(str(file.relative_to(path)), file_digest(file, algorithm)) for file in tables]
         return hashlib.sha256(ascii(listing).encode()).hexdigest()
     with path.open("rb") as file:
         return str(hashlib.file_digest(file, algorithm).hexdigest())

@@ -11,12 +11,16 @@ from entronet.core.arrays import Floats, columns
 from entronet.core.files import temporary_name, write_text
 
 Record = TypeVar("Record")
+SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 
 
 def save(record: Any, path: Path, *, compress: bool = False) -> None:
     """Write a dataclass as .npz, with the fields that are not arrays in one JSON member."""
     arrays = columns(record)
     rest = {name: value for name, value in vars(record).items() if name not in arrays}
+    for name in [name for name, value in rest.items() if hasattr(value, "nnz")]:
+        sparse = rest.pop(name)
+        arrays |= {f"{name}.{part}": np.asarray(getattr(sparse, part)) for part in SPARSE_PARTS}
     write = np.savez_compressed if compress else np.savez
     write(path, allow_pickle=False, json=json.dumps(rest).encode(), **arrays)
 
@@ -25,6 +29,11 @@ def load(path: Path, kind: type[Record]) -> Record:
     """Read what `save` wrote."""
     with np.load(path) as file:
         arrays = dict(file)
+    for name in [key.removesuffix(".indptr") for key in arrays if key.endswith(".indptr")]:
+        from scipy.sparse import csr_array
+
+        *parts, shape = (arrays.pop(f"{name}.{part}") for part in SPARSE_PARTS)
+        arrays[name] = csr_array(tuple(parts), tuple(shape))
     return kind(**json.loads(arrays.pop("json").item()), **arrays)
 
 

@@ -12,7 +12,12 @@ def excess_variance(values: Floats) -> Floats:
 
     Faint genes are the noisiest, so by variance alone they would be chosen first.
     """
-    means, logs = np.nanmean(values, axis=1), np.log(np.nanvar(values, axis=1).clip(1e-30))
+    return excess_over_like(np.nanmean(values, axis=1), np.nanvar(values, axis=1))
+
+
+def excess_over_like(means: Floats, variances: Floats) -> Floats:
+    """The same, from the genes' means and variances."""
+    logs = np.log(variances.clip(1e-30))
     steps = np.array_split(np.argsort(means), np.clip(len(means) // GENES_A_STEP, 1, MOST_STEPS))
     centres, usual = ([np.median(each[step]) for step in steps] for each in (means, logs))
     return np.asarray(logs - np.interp(means, centres, usual))

@@ -61,7 +61,7 @@ def _read_by_line(data: bytes, path: Path, by_name: bool) -> Dataset:
 
 
 def read_folder(folder: Path) -> Dataset:
-    return _join(((path, partial(read_bytes, path)) for path in files_in(folder)), folder)
+    return _join(((path, partial(read_bytes, path)) for path in files_in(folder, 0)), folder)
 
 
 def read_tar(data: bytes, path: Path) -> Dataset:
