@@ -21,6 +21,7 @@ rule network:
         edges=parent(rules.triplets.output.edges),
         genes=parent(rules.discretize.output.binned),
         subsamples=parent(rules.subsample.output.edges),
+        joint=parent(rules.join.output.dataset),
     output:
         network="cache/network/{cache_key}/{criterion}.npz",
         table="cache/network/{cache_key}/{criterion}.tsv",

@@ -20,6 +20,24 @@ rule prepare:
         script("prepare")
 
 
+rule join:
+    """Join several cohorts by gene. Later rules then take this dataset in place of `prepare`'s."""
+    input:
+        cohorts=parent(rules.prepare.output.dataset),
+    output:
+        dataset="cache/join/{cache_key}/dataset.npz",
+        cohorts="cache/join/{cache_key}/cohorts.tsv",
+    log:
+        "logs/join/{cache_key}.log",
+    resources:
+        **wiring.resources,
+    params:
+        cohort_names=setting("cohort_names"),
+        most_variable=setting("filter.most_variable"),
+    shell:
+        script("join")
+
+
 rule expression:
     """Write the prepared matrix as text."""
     input:

@@ -34,6 +34,7 @@ from entronet.settings.model import Settings, fields
 from entronet.workflow.stages import all_stages
 
 File = str | PathLike[str]
+Matrix = pd.DataFrame | Dataset
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Inference:
     """The same for the edges of each network."""
     why: Callable[[str, str], Explanation]
     """Why two genes are linked in each network, or are not."""
+    cohorts: pd.DataFrame | None
+    """With several: the samples and genes of each, and its agreement with the others."""
     expression: pd.DataFrame
     """The prepared matrix."""
     steps: list[Step]
@@ -134,7 +137,7 @@ def mi_matrix(
 
 
 def infer(
-    frame: pd.DataFrame | Dataset,
+    frame: Matrix | Sequence[Matrix] | Mapping[str, Matrix],
     regulators: Iterable[str] | None = None,
     *,
     genes: Iterable[str] | None = None,
@@ -149,7 +152,8 @@ def infer(
     Parameters
     ----------
     frame
-        Genes in rows and samples in columns, or what `entronet.read` returned.
+        Genes in rows and samples in columns, or what `entronet.read` returned. A list of those,
+        or a dict by name, is joined as cohorts.
     regulators
         The genes that may be the source of an edge, or a witness. By default all may.
     genes, select, covariates, unit
@@ -162,8 +166,12 @@ def infer(
     own = {"source": "", "select": _names(select), "covariates": covariates, "unit": unit}
     chosen = _settings(settings, own)
     scope = chosen.scope(chosen.datasets["frame"])
-    given = {"read": _dataset(frame, regulators=regulators, wanted_genes=genes)}
-    stages = _stages(scope, given, _threads(threads))
+    lists = {"regulators": regulators, "wanted_genes": genes}
+    lists = {key: None if names is None else _names(names) for key, names in lists.items()}
+    read = {name: _dataset(each, **lists) for name, each in _cohorts(frame).items()}
+    if None not in read:
+        scope |= {"cohort_names": list(read), "cohorts": [{"cohort": name} for name in read]}
+    stages = _stages(scope, {"read": lambda own: read.get(own.get("cohort"))}, _threads(threads))
     dataset, ranking = stages.one("prepare"), stages.one("ranking")
     networks = {network.criterion: network for network in stages.each(NETWORKS)}
     evidence = Evidence(
@@ -180,6 +188,7 @@ def infer(
         expected_false=evidence.threshold.false,
         expected_false_edges=false,
         why=partial(explain, evidence, scope, false),
+        cohorts=next((pd.DataFrame(vars(c)) for c in stages.each(Parent("join", "cohorts"))), None),
         expression=dataset.expression,
         steps=dataset.steps,
         warnings=cautions(dataset, components(dataset), evidence.threshold, networks),
@@ -262,6 +271,16 @@ def _values(frame: pd.DataFrame) -> Floats:
 
 def _names(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else [str(name).strip() for name in names]
+
+
+def _cohorts(given: Any) -> Mapping[str | None, Matrix]:
+    """Several by name, or one matrix under None. A list or dict of numbers is one matrix."""
+    named: Mapping[Any, Any] = given if isinstance(given, Mapping) else {}
+    if isinstance(given, list | tuple):
+        named = {f"cohort_{number}": each for number, each in enumerate(given, 1)}
+    if not named or not all(isinstance(m, Dataset) or np.ndim(m) == 2 for m in named.values()):
+        return {None: given}
+    return {str(name) if len(named) > 1 else None: each for name, each in named.items()}
 
 
 def _dataset(frame: pd.DataFrame | Dataset, **lists: Iterable[str] | None) -> Dataset:

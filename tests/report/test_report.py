@@ -125,5 +125,7 @@ def test_components_are_those_of_a_full_decomposition():
 def test_two_stars_joined_weakly_are_two_modules():
     source, target = np.array([0] * 7 + [8] * 5 + [0]), np.r_[1:8, 9:14, 8]
     mi = np.r_[np.ones(12), 0.1]
-    network = Network(source, target, mi, mi, mi, None, list("abcdefghijklmno"), "aracne", 0)
+    network = Network(
+        source, target, mi, mi, mi, None, None, None, list("abcdefghijklmno"), "aracne", 0
+    )
     assert modules(network, 0).of_genes.tolist() == [1] * 8 + [2] * 6 + [0]

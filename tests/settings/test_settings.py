@@ -4,8 +4,9 @@ import pytest
 from conftest import ROOT
 
 from entronet import InputError
-from entronet.settings.loading import dataset_name, load_settings, read_config
+from entronet.settings.loading import load_settings, read_config
 from entronet.settings.model import Settings
+from entronet.settings.names import dataset_name
 
 
 def test_the_shipped_config_shows_the_defaults():

@@ -15,7 +15,8 @@ from entronet.core.chain import InMemory
 from entronet.core.stage import STAGES, Output, Parent, Stage
 from entronet.settings.loading import load_settings
 from entronet.workflow import stages
-from entronet.workflow.plan import Planner, make_plan
+from entronet.workflow.plan import make_plan
+from entronet.workflow.planner import Planner
 from entronet.workflow.tasks import Plan
 
 PACKAGE = ROOT / "src/entronet"
@@ -169,7 +170,7 @@ def toy(monkeypatch):
         return calls
 
     stages.all_stages()
-    monkeypatch.setattr("entronet.workflow.plan.code_key", str)
+    monkeypatch.setattr("entronet.workflow.planner.code_key", str)
     return declare
 
 

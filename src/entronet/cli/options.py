@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 DEFAULT_CONFIG = Path("config/config.yaml")
 SOURCE = "A GSE or GDS accession, a file, or a folder of counts."
+_REPEATED = "source", "annotation", "sheet", "platform"
 
 
 def option(help: str, *names: str, **more: Any) -> Any:
@@ -21,12 +22,18 @@ def option(help: str, *names: str, **more: Any) -> Any:
 Out = Annotated[Path, option("Where results/, cache/ and logs/ go. Default: here.")]
 Cores = Annotated[int | None, option("Default: all. With --slurm, CPUs a job: 1.", min=1)]
 Slurm = Annotated[bool, option("Send the large jobs to a SLURM cluster.", "--slurm")]
+_FOR_EACH = " With several sources, give it once or for each, with '' for none."
 Annotation = Annotated[
-    str | None, option("A platform table or GPL, to turn probes into genes, or none.")
+    list[str] | None,
+    option(f"A platform table or GPL, to turn probes into genes, or none.{_FOR_EACH}"),
 ]
 Regulators = Annotated[Path | None, option("A list of regulators, one a line.")]
-Platform = Annotated[str | None, option("One of a series' several platforms.", metavar="GPL")]
-Sheet = Annotated[str | None, option("The samples' characteristics: a table or a GEO series.")]
+Platform = Annotated[
+    list[str] | None, option(f"One of a series' several platforms.{_FOR_EACH}", metavar="GPL")
+]
+Sheet = Annotated[
+    list[str] | None, option(f"The samples' characteristics: a table or a GEO series.{_FOR_EACH}")
+]
 Transpose = Annotated[bool | None, option("Whether samples are in rows.")]
 Config = Annotated[Path | None, option(f"Without SOURCE, default: {DEFAULT_CONFIG}.")]
 Changes = Annotated[
@@ -39,12 +46,12 @@ def settings_from(
 ) -> "Settings":
     """The config, with the dataset on the command line in place of its own."""
     from entronet.settings.loading import (
-        dataset_name,
         load_settings,
         parse_changes,
         read_config,
         relocated,
     )
+    from entronet.settings.names import dataset_name
 
     if dataset["source"] is None:
         if given := [key for key, value in dataset.items() if value is not None]:
@@ -54,10 +61,34 @@ def settings_from(
         config = config or (DEFAULT_CONFIG if DEFAULT_CONFIG.is_file() else None)
     content = dict(read_config(config)) if config else {}
     if dataset["source"] is not None:
-        content["datasets"] = {name or dataset_name(dataset["source"]): dataset}
+        own = _with_cohorts(dataset)
+        if "cohorts" in own and name is None:
+            raise InputError("Several sources are joined into one result. Name it with --name.")
+        content["datasets"] = {name or dataset_name(own["source"]): own}
     settings = relocated(load_settings(content, parse_changes(changes or [])), config)
     if name is None or dataset["source"] is not None:
         return settings
     several = len(settings.datasets) > 1
     renamed = {f"{name}-{own}" if several else name: s for own, s in settings.datasets.items()}
     return load_settings(dict(settings) | {"datasets": renamed})
+
+
+def _with_cohorts(dataset: dict[str, Any]) -> dict[str, Any]:
+    """An option that may be repeated is given once for all sources, or once for each."""
+    from entronet.settings.names import cohort_names
+
+    repeated = {key: dataset[key] for key in _REPEATED if isinstance(dataset.get(key), list)}
+    sources = repeated.get("source", [dataset["source"]])
+    for key, values in repeated.items():
+        if len(values) not in (1, len(sources)):
+            raise InputError(f"Give --{key} once, or once for each SOURCE, in their order.")
+    own = {key: values for key, values in repeated.items() if len(values) > 1}
+    shared = {key: value for key, value in dataset.items() if key not in repeated}
+    shared |= {key: values[0] for key, values in repeated.items() if key not in own}
+    if not own:
+        return shared
+    cohorts = {
+        name: {key: values[at] or None for key, values in own.items()}
+        for at, name in enumerate(cohort_names(sources))
+    }
+    return shared | {"cohorts": cohorts}

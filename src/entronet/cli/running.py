@@ -28,7 +28,9 @@ from entronet.core.errors import InputError, counted
 
 def run(
     context: typer.Context,
-    source: Annotated[str | None, typer.Argument(help=SOURCE)] = None,
+    source: Annotated[
+        list[str] | None, typer.Argument(help=f"{SOURCE} Several are joined.")
+    ] = None,
     annotation: Annotation = None,
     regulators: Regulators = None,
     gold_standard: Annotated[
@@ -76,7 +78,7 @@ def run(
         config,
         changes,
         name,
-        source=source,
+        source=source or None,
         annotation=annotation,
         regulators=regulators,
         gold_standard=gold_standard,
@@ -95,7 +97,7 @@ def run(
     is_dry = dry_run or bool({"-n", "--dry-run", "--dryrun"} & set(options))
     with nullcontext() if is_dry else sole_driver(out):
         # This downloads with a progress bar, and meets most faults.
-        plan = make_plan(settings, out, is_named=name is not None or source is None)
+        plan = make_plan(settings, out, is_named=name is not None or not source)
         for note in [*dict.fromkeys(plan.notes), *discard_damaged(plan, out)]:
             print(note, flush=True)
     left = work_left(plan, out)

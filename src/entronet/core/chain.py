@@ -40,6 +40,7 @@ class Chain(ABC, Generic[Made]):
 
     def _new(self, name: str, changes: Scope) -> Made | None:
         stage, scope = STAGES[name], {**self.scope, **changes}
+        stage = next((s for s in STAGES.values() if s.replaces == name and s.when(scope)), stage)
         if not stage.when(scope) or (stage.files and not files_of(stage, scope)):
             return None
         parents = {role: self.follow(parent, changes) for role, parent in stage.parents.items()}
@@ -57,7 +58,8 @@ def files_of(stage: Stage, scope: Scope) -> dict[str, str]:
 class InMemory(Chain[Outputs]):
     """Runs stages in this process, each once, when their values are first asked for.
 
-    `given` has values that stand in for some stages' first outputs.
+    `given` has values that stand in for some stages' first outputs, or functions from a
+    scope to such values.
     """
 
     def __init__(
@@ -69,7 +71,8 @@ class InMemory(Chain[Outputs]):
     ) -> None:
         super().__init__(scope)
         self.threads, self.hold = threads, hold
-        self._given = {name: {"": value} for name, value in given.items()}
+        self._given = given
+        self._wrapped: dict[int, Outputs] = {}
         self._computed: dict[str, Outputs] = {}
 
     def each(self, parent: Parent, changes: Scope = UNCHANGED) -> list[Any]:
@@ -99,7 +102,11 @@ class InMemory(Chain[Outputs]):
         return self._computed[work]
 
     def _new(self, name: str, changes: Scope) -> Outputs | None:
-        return self._given.get(name) or super()._new(name, changes)
+        if name not in self._given:
+            return super()._new(name, changes)
+        value = self._given[name]
+        value = value({**self.scope, **changes}) if callable(value) else value
+        return None if value is None else self._wrapped.setdefault(id(value), {"": value})
 
 
 def _value(parent: Parent, outputs: Outputs) -> Any:

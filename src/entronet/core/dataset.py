@@ -46,6 +46,7 @@ class Dataset:
     freedom: float = 1.0
     """The share of the samples' degrees of freedom that preparation left, or 0 if too few are
     independent to test anything."""
+    cohort: Integers | None = None  # of each column of `pooled`, if cohorts were joined
     organism: str | None = None  # "human" or "mouse", if the genes are theirs
     identifiers: dict[str, str] = field(default_factory=dict)
     """Once rows are genes: the name that a gene's row was given, where that was another."""

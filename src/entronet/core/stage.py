@@ -67,6 +67,8 @@ class Stage:
     files: Sequence[str] = ()
     """The roles of the user's files that it reads. Without any of them it is not run."""
     when: Callable[[Scope], object] = lambda scope: True
+    replaces: str | None = None
+    """A stage whose place it takes as a parent, wherever it is switched on."""
     cost: Callable[[Size, Scope], Cost] = lambda size, scope: Cost()
     chunked: bool = False
     on_cluster: bool = False
@@ -129,7 +131,7 @@ def short_name(setting: str) -> str:
 
 def settings_between(first: str, last: str) -> list[str]:
     """The settings of `last`, and of the declared stages on which it rests back to `first`."""
-    if last == first or last not in STAGES:
+    if last not in STAGES or first in (last, STAGES[last].replaces):
         return []
     earlier = (settings_between(first, parent.stage) for parent in STAGES[last].parents.values())
     return sorted({*STAGES[last].settings}.union(*earlier))

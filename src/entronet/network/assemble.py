@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from entronet.core.dataset import Dataset
 from entronet.core.stage import Output, Parent, Scope, stage
 from entronet.io.tables import write_pairs
 from entronet.network import costs
@@ -22,6 +23,7 @@ def _each_subsample(scope: Scope) -> list[Scope]:
         "edges": EDGES,
         "genes": Parent("discretize", field="genes"),
         "subsamples": Parent("subsample", variants=_each_subsample),
+        "joint": Parent("join"),
     },
     settings=["criterion", "network.fdr"],
     outputs={
@@ -34,6 +36,7 @@ def network(
     edges: Iterable[Edges],
     genes: list[str],
     subsamples: Iterable[SimpleNamespace],
+    joint: Dataset | None,
     criterion: str,
     fdr: float,
 ) -> Network:
@@ -56,4 +59,12 @@ def network(
         found = found + np.isin(pair_keys(source, target), keys, assume_unique=True)
         replicates += 1
     support = (found / replicates).round(4) if replicates else None
-    return Network(source, target, mi, q, spearman, support, genes, criterion, false)
+    cohorts = measured = None
+    if joint and joint.cohort is not None:
+        from entronet.prepare.cohorts.agreement import cohorts_holding
+
+        scores = joint.independent_values[joint.sources_first()[0]]
+        cohorts, measured = cohorts_holding(scores, joint.cohort, source, target)
+    return Network(
+        source, target, mi, q, spearman, support, cohorts, measured, genes, criterion, false
+    )

@@ -34,6 +34,8 @@ class Network:
     q: Floats
     spearman: Floats
     support: Floats | None  # the share of subsamples that have the edge
+    cohorts: Integers | None  # of several, those that show the edge by themselves
+    cohorts_measured: Integers | None  # and those that have both its genes
     genes: list[str]
     criterion: str
     false: float  # how many edges chance is expected to give, at most: the largest `Edges.chance`

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 
 import entronet.network.assemble  # declares the stages that a subsample runs
-import entronet.network.criteria  # noqa: F401
+import entronet.network.criteria
+import entronet.prepare.cohorts  # noqa: F401
 from entronet.core.chain import Hold, InMemory
 from entronet.core.dataset import Dataset
 from entronet.core.stage import Output, Parent, Scope, settings_between, stage

@@ -44,11 +44,14 @@ def draw(run: Run) -> dict[str, str]:
 def _distributions(run: Run) -> Figure:
     figure = Figure(figsize=(10, 2.9))
     figure.subplots_adjust(left=0.07, bottom=0.18, right=0.99, top=0.89, wspace=0.17)
-    used = set(run.dataset.samples)
-    columns = [at for at, sample in enumerate(run.read.samples) if sample in used]
-    every = (each.values[:: len(each.values) // 2000 + 1] for each in (run.read, run.dataset))
-    panels = {"As read": next(every)[:, columns], "As prepared": next(every)}
-    for axes, (title, values) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+    panels = {"As prepared": run.dataset.values[:: len(run.dataset.features) // 2000 + 1]}
+    if run.read:
+        used = set(run.dataset.samples)
+        columns = [at for at, sample in enumerate(run.read.samples) if sample in used]
+        some = run.read.values[:: len(run.read.features) // 2000 + 1]
+        panels = {"As read": some[:, columns]} | panels
+    for at, (title, values) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(1, len(panels), at)
         is_linear = np.fmax.reduce(values, axis=None) > 100 and np.mean(values < 0) < 0.25
         bands = _quantiles(np.log2(np.maximum(values, 0) + 1) if is_linear else values)
         edges = np.arange(bands.shape[1] + 1) + 0.5

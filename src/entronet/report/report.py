@@ -49,7 +49,7 @@ def _cost(size: Size, scope: Scope) -> Cost:
     cost=_cost,
 )
 def report(
-    read: Dataset,
+    read: Dataset | None,
     dataset: Dataset,
     bins: int,
     witness_bins: int,

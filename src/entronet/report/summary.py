@@ -18,7 +18,7 @@ from entronet.settings.labels import strictest
 class Run:
     """Everything that was computed for one dataset."""
 
-    read: Dataset
+    read: Dataset | None  # joined cohorts were read one by one
     dataset: Dataset
     components: Components
     bins: Mapping[str, int]

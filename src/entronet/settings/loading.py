@@ -12,8 +12,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from entronet.core.errors import InputError, a_few
-from entronet.core.files import stem
-from entronet.settings.model import Settings, Source, fields, is_accession
+from entronet.settings.model import Settings, Source, fields
 
 
 def read_config(path: Path) -> Mapping[str, Any]:
@@ -102,16 +101,11 @@ def relocated(settings: Settings, config: Path | None = None) -> Settings:
         places = (base / end for end in ends for base in bases)
         return str(next(filter(os.path.exists, places), path))
 
-    datasets = {}
-    for name, source in settings.datasets.items():
+    def moved(source: Source) -> Source:
         paths = {role: Path(place) for role, place in source.places.items()}
         pinned = {role: found(path) for role, path in paths.items() if path.name in source.sha256}
-        datasets[name] = source.model_copy(update=pinned)
+        cohorts = {name: moved(cohort) for name, cohort in source.cohorts.items()}
+        return source.model_copy(update={**pinned, "cohorts": cohorts} if cohorts else pinned)
+
+    datasets = {name: moved(source) for name, source in settings.datasets.items()}
     return settings.model_copy(update={"datasets": datasets})
-
-
-def dataset_name(source: str) -> str:
-    """A folder name from a file's: GSE994_series_matrix.txt.gz gives GSE994."""
-    name = source.upper() if is_accession(source.upper()) else Path(source).absolute().name
-    name = re.sub(r"_series_matrix$|_family$|_RAW$", "", stem(name))
-    return re.sub(r"[^\w.-]+", "_", name).strip("._-")[:100] or "dataset"

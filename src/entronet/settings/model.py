@@ -20,6 +20,7 @@ from pydantic.fields import FieldInfo
 from entronet.settings.durations import minutes_of
 from entronet.settings.estimators import OF_INFORMATION, SMOOTH
 from entronet.settings.labels import CRITERIA
+from entronet.settings.names import cohort_names, is_accession
 
 NO_ANNOTATION = "none"
 
@@ -48,10 +49,6 @@ class Section(BaseModel):
         return data
 
 
-def is_accession(source: str) -> bool:
-    return bool(re.fullmatch(r"(GSE|GDS|GPL)\d+", source))
-
-
 def _place(value: Any) -> Any:
     """An accession in capitals, or else an absolute path, so that jobs find it from anywhere."""
     if not isinstance(value, str | os.PathLike):
@@ -78,10 +75,30 @@ _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) e
 
 
 ROLES = ("source", "sheet", "annotation", "regulators", "genes", "samples", "gold_standard")
+OF_A_COHORT = (
+    "source",
+    "annotation",
+    "platform",
+    "transpose",
+    "sheet",
+    "samples",
+    "select",
+    "covariates",
+    "unit",
+)
 
 
 class Source(Section):
-    source: Place = Field(description="A GSE or GDS accession, a file, or a folder of counts.")
+    source: Place = Field(
+        default="",
+        description="A GSE or GDS accession, a file, or a folder of counts. A list of them gives "
+        "`cohorts`.",
+    )
+    cohorts: dict[str, "Source"] = Field(
+        default={},
+        description="In place of `source`: [cohorts to join](cohorts.md), by name. Each has a "
+        "`source`, and any of these settings in which it differs from the dataset.",
+    )
     annotation: Annotated[str, BeforeValidator(_annotation)] | None = Field(
         default=None,
         description="A platform table or GPL accession that names probes' genes. "
@@ -124,6 +141,43 @@ class Source(Section):
         description="Checksums by file name, as in provenance.json. Others stop the run.",
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _listed_cohorts(cls, data: Any) -> Any:
+        sources = data.get("source") if isinstance(data, Mapping) else None
+        if not (isinstance(sources, list | tuple) and sources) or data.get("cohorts"):
+            return data
+        if len(sources) == 1:
+            return {**data, "source": sources[0]}
+        named = zip(cohort_names(list(map(str, sources))), sources, strict=True)
+        cohorts = {name: {"source": place} for name, place in named}
+        return {key: data[key] for key in data if key != "source"} | {"cohorts": cohorts}
+
+    @model_validator(mode="after")
+    def _source_or_cohorts(self) -> "Source":
+        if bool(self.source) == bool(self.cohorts):
+            raise ValueError("should have either a 'source' or 'cohorts'")
+        return self
+
+    @field_validator("cohorts")
+    @classmethod
+    def _can_be_joined(cls, cohorts: dict[str, "Source"]) -> dict[str, "Source"]:
+        if len(cohorts) == 1:
+            raise ValueError("needs two cohorts or more")
+        for name, cohort in cohorts.items():
+            for setting in sorted(cohort.model_fields_set - {"sha256", *OF_A_COHORT}):
+                raise ValueError(f"has {setting!r} under {name!r}, but that is set for all cohorts")
+        return cohorts
+
+    @property
+    def parts(self) -> dict[str, "Source"]:
+        """Each cohort with the dataset's settings where it has none, or under "" the dataset."""
+        shared = self.model_copy(update={"cohorts": {}, "sha256": {}})
+        return {
+            name: shared.model_copy(update={key: getattr(own, key) for key in own.model_fields_set})
+            for name, own in self.cohorts.items()
+        } or {"": self}
+
     @property
     def is_annotated(self) -> bool:
         """Whether rows get the names of their genes, if an annotation is given or found."""
@@ -133,7 +187,9 @@ class Source(Section):
     def places(self) -> dict[str, str]:
         """The files and accessions that are named, by role."""
         named = {role: getattr(self, role) for role in ROLES}
-        return {role: place for role, place in named.items() if place not in (None, NO_ANNOTATION)}
+        return {
+            role: place for role, place in named.items() if place not in (None, "", NO_ANNOTATION)
+        }
 
 
 class Geo(Section):
@@ -319,7 +375,8 @@ class Settings(Section):
             scope |= _dotted(section, value)
         scope["discretize.ordered"] = self.entropy.estimator == SMOOTH
         if dataset:
-            own = dataset.model_dump(mode="json") | {"annotate": dataset.is_annotated}
+            own = dataset.model_dump(mode="json", exclude={"cohorts"})
+            own |= {"annotate": dataset.is_annotated}
             scope |= _dotted("dataset", own) | {"group": None}
         return scope
 

@@ -154,7 +154,8 @@ class Project:
     def _made(self) -> list[str]:
         """Snakemake compares paths as text, and a rule may name its output in either way."""
         datasets = self.settings.datasets.values() if self.settings else []
-        places = dict.fromkeys(place for source in datasets for place in source.places.values())
+        parts = (part for source in datasets for part in source.parts.values())
+        places = dict.fromkeys(place for part in parts for place in part.places.values())
         spellings = (path for place in places for path in {place, os.path.relpath(place)})
         own = re.compile(f"{re.escape(str(self.folder / 'results'))}/({self.result_names})/.*")
         paths = (path for path in spellings if not own.fullmatch(path))  # planning refuses those

@@ -91,10 +91,12 @@ def check_dataset(folder: Path, planned: Mapping[str, Any]) -> None:
     if not (earlier := provenance(folder)):
         return
     ((_, old),), ((name, new),) = (r["settings"]["datasets"].items() for r in (earlier, planned))
+    if "cohorts" in old:
+        old = {"source": " and ".join(old["cohorts"])}
     same_place = Path(old["source"]).resolve() == Path(new["source"]).resolve()
-    same_bytes = earlier["inputs"]["source"]["sha256"] == planned["inputs"]["source"]["sha256"]
+    sums = [record["inputs"].get("source", {}).get("sha256") for record in (earlier, planned)]
     platforms = {each["platform"].upper() for each in (old, new) if "platform" in each}
-    if len(platforms) > 1 or not (same_place or same_bytes):
+    if len(platforms) > 1 or not (same_place or sums[0] == sums[1]):
         what = " on ".join(old[key] for key in ("source", "platform") if key in old)
         raise InputError(
             f"{folder} holds the result of {what}. Choose another --name, or add "

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from entronet.core.errors import InputError
-from entronet.settings.model import Geo, Source, is_accession
+from entronet.settings.model import Geo, Source
+from entronet.settings.names import is_accession
 
 
 def locate(dataset: Source, geo: Geo) -> dict[str, Path]:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from entronet.core.arrays import Codes, Floats, Integers
+from entronet.core.arrays import Codes, Floats, Integers, Mask
 from entronet.core.dataset import Dataset
 from entronet.core.ranks import ranks_of, standardised
 from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, stage
 from entronet.network.discretize.bins import bin_codes, default_bins, equal_frequency
-from entronet.network.discretize.margins import margin_classes
+from entronet.network.discretize.margins import cohort_classes, margin_classes
 
 MOST_CLASSES, MOST_ORDERED_CLASSES = 16, 10
 """Each pair of classes needs a null. Blending makes it depend less on the margins."""
@@ -34,6 +34,7 @@ class Binned:
     end_codes: Codes
     witness_bins: int
     witness_codes: Codes  # of the sources alone
+    present: Mask | None  # [class, sample], where the genes of a class lack the same samples
 
 
 def witness_bins(samples: int) -> int:
@@ -59,6 +60,11 @@ def discretize(
     bins, strata = bins or default_bins(values, method, ordered), witness_bins(values.shape[1])
     ranks = ranks_of(values)
     codes, ranks = bin_codes(values, method, bins, ranks)[order], ranks[order]
+    if dataset.cohort is None:
+        most = MOST_ORDERED_CLASSES if ordered else MOST_CLASSES
+        classes, present = margin_classes(codes, bins, most, ordered=ordered), None
+    else:
+        classes, present = cohort_classes(codes)
     return Binned(
         genes=[dataset.features[gene] for gene in order],
         sources=sources,
@@ -67,11 +73,10 @@ def discretize(
         standardised=standardised(values)[order],
         bins=bins,
         codes=codes,
-        classes=margin_classes(
-            codes, bins, MOST_ORDERED_CLASSES if ordered else MOST_CLASSES, ordered=ordered
-        ),
+        classes=classes,
         end_bins=end_bins,
         end_codes=equal_frequency(ranks, end_bins),
         witness_bins=strata,
         witness_codes=equal_frequency(ranks[:sources], strata),
+        present=present,
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from entronet.core.arrays import MISSING, Codes, Integers, margins
+from entronet.core.arrays import MISSING, Codes, Integers, Mask, margins
 
 # The distance between square roots of bin shares at which two genes count as alike: about one
 # sample in 40 moved to another bin.
@@ -14,6 +14,14 @@ def drawn_like(counts: Integers, size: int, rng: np.random.Generator) -> Codes:
     drawn = rng.choice(counts[np.lexsort(counts.T)], size)
     levels = np.tile(np.r_[: counts.shape[1] - 1, MISSING].astype(np.uint8), size)
     return levels.repeat(drawn.ravel()).reshape(size, -1)
+
+
+def cohort_classes(codes: Codes) -> tuple[Integers, Mask]:
+    """Of joined cohorts, where genes differ only in the cohorts that lack them: each gene's class,
+    and the samples that each class has."""
+    packed = np.packbits(codes != MISSING, axis=1)
+    _, firsts, classes = np.unique(packed, axis=0, return_index=True, return_inverse=True)
+    return classes.ravel().astype(np.uint8), codes[firsts] != MISSING
 
 
 def margin_classes(codes: Codes, bins: int, most: int, *, ordered: bool) -> Integers:

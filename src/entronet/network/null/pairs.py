@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from entronet.core.arrays import LANES, Floats, margins
+from entronet.core.errors import MIN_SAMPLES
 from entronet.core.stage import Output, Parent, stage
 from entronet.core.threads import in_order
 from entronet.information.estimators import load_information
@@ -12,6 +13,9 @@ from entronet.information.kernels import grid
 from entronet.network import costs
 from entronet.network.discretize import Binned
 from entronet.network.discretize.margins import drawn_like
+
+SOME_GENES = 1000
+"""Enough of a class to know its margins."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,14 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
         rng = np.random.default_rng([seed, *pair])
         # The classes that hold most pairs get most effort. Errors in the others average out.
         tiles = max(2, round(12 * np.sqrt(shares[list(pair)].prod())))
-        drawn = (drawn_like(filled[binned.classes == own], tiles * LANES, rng) for own in pair)
+        counts = [filled[binned.classes == own] for own in pair]
+        if binned.present is not None:  # which samples a pair shares is then no matter of chance
+            shared = binned.present[list(pair)].all(axis=0)
+            if shared.sum() < MIN_SAMPLES:
+                return np.ones(grid.STEPS), 0
+            genes = (binned.codes[binned.classes == own][:SOME_GENES, shared] for own in pair)
+            counts = [margins(some, binned.bins) for some in genes]
+        drawn = (drawn_like(each, tiles * LANES, rng) for each in counts)
         rows, columns = (rng.permuted(genes, axis=1) for genes in drawn)
         return shuffled_null(rows, columns, binned.bins, information, rng)
 
