@@ -21,6 +21,11 @@ rule read:
         sha256=setting("sha256"),
         platform=setting("dataset.platform"),
         transpose=setting("dataset.transpose"),
+        gene_column=setting("dataset.gene_column"),
+        measure=setting("dataset.measure"),
+        worksheet=setting("dataset.worksheet"),
+        organism=setting("dataset.organism"),
         annotate=setting("dataset.annotate"),
+        known_regulators=setting("dataset.known_regulators"),
     shell:
         script("read")

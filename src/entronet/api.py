@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from entronet.core.dataset import Dataset, Step
 from entronet.core.errors import InputError, a_few
 from entronet.core.stage import Parent
 from entronet.core.threads import available_cpus
-from entronet.genes import organism_of
+from entronet.genes.naming import name_genes, with_known_regulators
 from entronet.io.fetch import locate
 from entronet.io.readers.edges import EdgeList, as_scores
 from entronet.network import pairs
@@ -30,11 +30,14 @@ from entronet.network.explain import Explanation, explain
 from entronet.network.variants import NETWORKS
 from entronet.ranking import Ranking
 from entronet.settings.loading import load_settings
-from entronet.settings.model import Settings, fields
+from entronet.settings.model import KNOWN_REGULATORS, Settings, fields
 from entronet.workflow.stages import all_stages
 
+if TYPE_CHECKING:
+    from anndata import AnnData
+
 File = str | PathLike[str]
-Matrix = pd.DataFrame | Dataset
+Matrix: TypeAlias = "pd.DataFrame | Dataset | AnnData"
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,10 @@ def read(
     sheet: File | None = None,
     platform: str | None = None,
     transpose: bool | None = None,
+    organism: str = "auto",
+    gene_column: str | None = None,
+    measure: str | None = None,
+    worksheet: str | None = None,
     geo: dict[str, Any] | None = None,
 ) -> Dataset:
     """Read an accession, a file or a folder of counts. The content tells the format.
@@ -87,6 +94,10 @@ def read(
         "sheet": sheet,
         "platform": platform,
         "transpose": transpose,
+        "organism": organism,
+        "gene_column": gene_column,
+        "measure": measure,
+        "worksheet": worksheet,
     }
     settings = load_settings({"datasets": {"read": given}, "geo": geo})
     source = settings.datasets["read"]
@@ -137,13 +148,14 @@ def mi_matrix(
 
 
 def infer(
-    frame: Matrix | Sequence[Matrix] | Mapping[str, Matrix],
+    frame: "Matrix | Sequence[Matrix] | Mapping[str, Matrix]",
     regulators: Iterable[str] | None = None,
     *,
     genes: Iterable[str] | None = None,
     select: str | Sequence[str] = (),
     covariates: str | Sequence[str] = (),
     unit: str | None = None,
+    organism: str = "auto",
     threads: int | None = None,
     **settings: Any,
 ) -> Inference:
@@ -152,11 +164,12 @@ def infer(
     Parameters
     ----------
     frame
-        Genes in rows and samples in columns, or what `entronet.read` returned. A list of those,
-        or a dict by name, is joined as cohorts.
+        Genes in rows and samples in columns, an AnnData, or what `entronet.read` returned. A list
+        of those, or a dict by name, is joined as cohorts.
     regulators
-        The genes that may be the source of an edge, or a witness. By default all may.
-    genes, select, covariates, unit
+        The genes that may be the source of an edge, or a witness, or "known" for the organism's
+        transcription factors. By default all may.
+    genes, select, covariates, unit, organism
         As the settings of a dataset, but `genes` are the names themselves.
     threads
         By default one for each CPU. The result does not depend on it.
@@ -164,11 +177,12 @@ def infer(
         As in the config, `network={"fdr": 0.01}`, or by the last part of a name, `fdr=0.01`.
     """
     own = {"source": "", "select": _names(select), "covariates": covariates, "unit": unit}
-    chosen = _settings(settings, own)
+    chosen = _settings(settings, own | {"organism": organism})
     scope = chosen.scope(chosen.datasets["frame"])
-    lists = {"regulators": regulators, "wanted_genes": genes}
-    lists = {key: None if names is None else _names(names) for key, names in lists.items()}
-    read = {name: _dataset(each, **lists) for name, each in _cohorts(frame).items()}
+    lists = [None if names is None else _names(names) for names in (regulators, genes)]
+    read = {
+        n: _dataset(each, scope["dataset.organism"], *lists) for n, each in _cohorts(frame).items()
+    }
     if None not in read:
         scope |= {"cohort_names": list(read), "cohorts": [{"cohort": name} for name in read]}
     stages = _stages(scope, {"read": lambda own: read.get(own.get("cohort"))}, _threads(threads))
@@ -283,16 +297,25 @@ def _cohorts(given: Any) -> Mapping[str | None, Matrix]:
     return {str(name) if len(named) > 1 else None: each for name, each in named.items()}
 
 
-def _dataset(frame: pd.DataFrame | Dataset, **lists: Iterable[str] | None) -> Dataset:
-    if not isinstance(frame, Dataset):
-        frame = pd.DataFrame(frame)
+def _dataset(
+    given: Any, organism: str, regulators: list[str] | None, genes: list[str] | None
+) -> Dataset:
+    if isinstance(given, Dataset):
+        dataset = given if organism == "auto" else name_genes(given, organism)
+    elif hasattr(given, "obs_names"):
+        from entronet.io.readers.cells import from_anndata
+
+        dataset = name_genes(from_anndata(given), organism)
+    else:
+        frame = pd.DataFrame(given)
         features = ["" if pd.isna(name) else str(name) for name in frame.index]
-        frame = Dataset(_values(frame), features, list(map(str, frame.columns)))
-        frame = replace(frame, organism=organism_of(frame))
-    given: dict[str, Any] = {
-        key: _names(names) for key, names in lists.items() if names is not None
-    }
-    return replace(frame, **given)
+        dataset = Dataset(_values(frame), features, list(map(str, frame.columns)))
+        dataset = name_genes(dataset, organism)
+    if genes is not None:
+        dataset = replace(dataset, wanted_genes=genes)
+    if regulators == [KNOWN_REGULATORS]:
+        return with_known_regulators(dataset)
+    return dataset if regulators is None else replace(dataset, regulators=regulators)
 
 
 def _frame(found: Network | Ranking) -> pd.DataFrame:

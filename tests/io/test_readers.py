@@ -71,7 +71,7 @@ def test_a_long_table_reads_as_a_short_one(saved, form, fault):
 
 FAULTS = {
     r"line 3: 'high' is not a number \(row '007', column 'b'\)": CLEAN.replace("\tNA", "\thigh"),
-    "line 4: '-Inf' is not a number": CLEAN.replace("\t8", "\t-Inf"),
+    "line 4: 'Inf' is not a number": CLEAN.replace("\t8", "\tInf"),
     "'1,234' is not a number.*thousands": "gene\ta\tb\nx\t1,234\t5\ny\t6\t7\n",
     "the point in 1.234 could mark thousands": "gene;a;b\nx;1.234;567\ny;6;7\n",
     "line 3: 3 cells where other rows have 4": CLEAN.replace("\tNA", ""),

@@ -28,6 +28,12 @@ Annotation = Annotated[
     option(f"A platform table or GPL, to turn probes into genes, or none.{_FOR_EACH}"),
 ]
 Regulators = Annotated[Path | None, option("A list of regulators, one a line.")]
+Organism = Annotated[
+    str | None, option("Whose gene names to use. Default: auto.", metavar="auto|human|mouse|none")
+]
+GeneColumn = Annotated[str | None, option("The column that names the rows.")]
+Measure = Annotated[str | None, option("One of each sample's measures, such as tpm, or a layer.")]
+Worksheet = Annotated[str | None, option("One of a workbook's several sheets.")]
 Platform = Annotated[
     list[str] | None, option(f"One of a series' several platforms.{_FOR_EACH}", metavar="GPL")
 ]

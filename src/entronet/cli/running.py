@@ -14,12 +14,15 @@ from entronet.cli.options import (
     Changes,
     Config,
     Cores,
+    GeneColumn,
+    Measure,
+    Organism,
     Out,
     Platform,
-    Regulators,
     Sheet,
     Slurm,
     Transpose,
+    Worksheet,
     option,
     settings_from,
 )
@@ -32,13 +35,19 @@ def run(
         list[str] | None, typer.Argument(help=f"{SOURCE} Several are joined.")
     ] = None,
     annotation: Annotation = None,
-    regulators: Regulators = None,
+    organism: Organism = None,
+    regulators: Annotated[
+        str | None, option("A list of regulators, or known for the transcription factors.")
+    ] = None,
     gold_standard: Annotated[
         Path | None, option("Known edges, to score the result against.")
     ] = None,
     genes: Annotated[Path | None, option("A list of the genes to keep.")] = None,
     platform: Platform = None,
     transpose: Transpose = None,
+    gene_column: GeneColumn = None,
+    measure: Measure = None,
+    worksheet: Worksheet = None,
     sheet: Sheet = None,
     samples: Annotated[Path | None, option("A list of the samples to keep.")] = None,
     select: Annotated[
@@ -85,6 +94,10 @@ def run(
         genes=genes,
         platform=platform,
         transpose=transpose,
+        organism=organism,
+        gene_column=gene_column,
+        measure=measure,
+        worksheet=worksheet,
         sheet=sheet,
         samples=samples,
         select=select or None,
@@ -117,8 +130,12 @@ def run(
 def inspect(
     source: Annotated[str, typer.Argument(help=SOURCE)],
     annotation: Annotation = None,
+    organism: Organism = None,
     platform: Platform = None,
     transpose: Transpose = None,
+    gene_column: GeneColumn = None,
+    measure: Measure = None,
+    worksheet: Worksheet = None,
     sheet: Sheet = None,
     config: Config = None,
     changes: Changes = None,
@@ -130,11 +147,15 @@ def inspect(
         "annotation": annotation,
         "platform": platform,
         "transpose": transpose,
+        "organism": organism,
+        "gene_column": gene_column,
+        "measure": measure,
+        "worksheet": worksheet,
         "sheet": sheet,
     }
     settings = settings_from(config, changes, None, source=source, **options)
     for dataset in settings.datasets.values():
-        print("\n".join(inspection.inspect(dataset, settings.geo)))
+        print("\n".join(inspection.inspect(dataset, settings)))
 
 
 def _print_result(folder: Path, said: list[str]) -> None:

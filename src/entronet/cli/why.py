@@ -13,6 +13,7 @@ from entronet.core.errors import InputError
 from entronet.core.files import read_json
 from entronet.core.store import load
 from entronet.information.kernels.witnesses import TIE
+from entronet.io.readers.choices import AS_WRITTEN
 from entronet.io.readers.edges import read_genes, unescaped
 from entronet.io.readers.files import read_files
 from entronet.network.criteria.evidence import Evidence, blocks_around
@@ -69,7 +70,7 @@ def _from_tables(result: Path, record: Mapping[str, Any], first: str, second: st
     for name in changed_files(result, ["genes.tsv", "expression.tsv.gz", *tables.values()]):
         raise _damaged(result, name)
     settings = load_settings(record["settings"])
-    matrix = read_files({"source": result / "expression.tsv.gz"}, None, transpose=False)
+    matrix = read_files({"source": result / "expression.tsv.gz"}, AS_WRITTEN)
     names = list(map(unescaped, matrix.features))
     matrix = replace(matrix, features=names, regulators=read_genes(result / "genes.tsv")[1])
     scope = settings.scope() | {"discretize.bins": record["bins"]}

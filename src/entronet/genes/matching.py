@@ -4,7 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from entronet.core.dataset import Dataset
-from entronet.genes.symbols import current_symbols, symbols_of_identifiers, without_version
+from entronet.genes.symbols import (
+    current_symbols,
+    identifier_in,
+    symbols_of_identifiers,
+    without_version,
+)
 
 Spelling = Callable[[Sequence[str]], Sequence[str]]
 
@@ -38,6 +43,7 @@ def _ways(dataset: Dataset) -> Iterator[tuple[Spelling, Sequence[str]]]:
     yield list, given
     yield loosely, loosely(dataset.features)
     yield loosely, loosely(given)
+    yield loosely, loosely([identifier_in(name) for name in given])
     if organism := dataset.organism:
 
         def currently(names: Sequence[str]) -> list[str]:

@@ -36,6 +36,14 @@ def known_share(names: Sequence[str], organism: str) -> float:
     return (known + sum(name in symbols for name in some)) / len(some)
 
 
+def symbol_share(names: Sequence[str]) -> float:
+    """How many of the names are symbols, as a share, for the organism that has most of them."""
+    some = names[:: len(names) // LOOKED_AT + 1]
+    if not any(name[:1].isalpha() and not name.startswith("ENS") for name in some):
+        return 0
+    return max(sum(name in by_symbol(each) for name in some) for each in ORGANISMS) / len(some)
+
+
 def are_entrez(names: Sequence[str], organism: str) -> bool:
     """Whether the numbers among the names are Entrez's, and not those of rows or probes.
 
@@ -48,7 +56,11 @@ def are_entrez(names: Sequence[str], organism: str) -> bool:
         shifted = [str(number + shift) for number in numbers for shift in shifts]
         return symbols_of_identifiers(shifted, organism).count("") / len(shifted)
 
-    return len(numbers) >= 5 and unknown(0) < unknown(-3, -2, -1, 1, 2, 3) / 3
+    if len(numbers) < 5:
+        return False
+    own, by_chance = unknown(0), unknown(-3, -2, -1, 1, 2, 3)
+    # With few numbers, chance alone can halve the share that is unknown.
+    return own < by_chance * (0.6 if len(numbers) >= 200 else 0.25)
 
 
 def _number(name: str) -> int:

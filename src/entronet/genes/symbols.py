@@ -10,6 +10,22 @@ from entronet.genes.tables import IDENTIFIER, key, numbers, texts
 
 DECORATION = re.compile(r"^(?:LOC|GENE:|GENEID:)|(?<=\d)(?:_PAR_Y|_AT)$")
 """What NCBI, GENCODE and GFF files put round an identifier, and Brainarray after it."""
+ENSEMBL = r"ENS[A-Z]*[GT]\d{11}(?:\.\d+)?(?:_PAR_Y)?"
+_COMPOUNDS = (
+    r"(?P<id>ENS[A-Z]*T[^|]+)\|(?:[^|]*\|){4}(?P<symbol>[^|]+)\|.*",  # GENCODE's FASTA
+    rf"(?P<id>{ENSEMBL})(?: *[|_:,;] *|[ -]+| \()(?P<symbol>[^|()\s]*)\)?(?:\|.*)?",
+    rf"(?P<symbol>[^|\s]*?)(?: *[|:,;] *|[ _-]+| \()(?P<id>{ENSEMBL})\)?",
+    r"(?P<symbol>[^|\s]*[^|\s\d][^|\s]*)(?:\|| \()(?P<id>\d+)\)?",  # TCGA's and DepMap's
+    r"(?P<id>\d+|[^|\s]*\d{4}[^|\s]*)\|(?P<symbol>[^|\s]*)",
+)
+COMPOUNDS = tuple(map(re.compile, _COMPOUNDS))
+"""Names that hold an identifier and a symbol."""
+_MONTH = "(Sep|Sept|Mar|Mrz|Mär|Mars|Dec|Dez|Oct|Okt|Feb|Nov|Apr)"
+DATE = re.compile(
+    rf"(?i)\d{{1,2}}[-. ]+{_MONTH}\.?([- ]\d+)?|{_MONTH}[- ]\d\d"
+    r"|\d{4}[-/]\d\d?[-/]\d\d?([ T].*)?|\d\d?[/.-]\d\d?[/.-]\d{2,4}( .*)?"
+)
+"""What spreadsheets make of symbols such as MARCH1 and SEPT2."""
 
 
 def symbols_of_identifiers(names: Sequence[str], organism: str) -> list[str]:
@@ -50,3 +66,8 @@ def without_version(name: str) -> str:
     """Of any organism's Ensembl or RefSeq identifier. Other names stay as they are."""
     found = re.fullmatch(r"(ENS[A-Z]*\d{11}|[NX][MR]_\d+)\.\d+(_\d+)?", name)
     return found[1] if found else name
+
+
+def identifier_in(name: str) -> str:
+    """The identifier of a name such as ENSG00000141510|TP53, and "" for other names."""
+    return next((parts["id"] for each in COMPOUNDS if (parts := each.fullmatch(name))), "")

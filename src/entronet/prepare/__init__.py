@@ -13,6 +13,7 @@ from entronet.prepare.genes import collapse_to_genes, keep_genes, match_regulato
 from entronet.prepare.individuals import individuals, pool
 from entronet.prepare.normalize import normalize
 from entronet.prepare.samples import flag_outliers, groups, select_samples
+from entronet.prepare.sparse import densified
 
 
 @stage(
@@ -44,6 +45,8 @@ def prepare(
     if split_by and group:
         members = groups(dataset, split_by)[group]
         dataset = dataset.of_samples(members, f"Kept the group {group} of {split_by}.")
+    if dataset.is_sparse:
+        dataset, most_variable = densified(dataset, most_variable), None
     with threadpool_limits(1):  # the sums of BLAS differ with its threads
         dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method)
         dataset = drop_uninformative(collapse_to_genes(dataset))

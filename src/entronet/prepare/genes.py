@@ -1,6 +1,5 @@
 """From rows to genes, and from a list of names to regulators."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
@@ -8,9 +7,12 @@ import numpy as np
 
 from entronet.core.dataset import CONTROL, Dataset
 from entronet.core.errors import InputError, a_few, counted
+from entronet.genes.matching import match_names
+from entronet.genes.symbols import DATE
 from entronet.prepare.variance import excess_variance
 
-DATE = re.compile(r"\d{1,2}-(Sep|Mar|Dec|Oct|Feb|Nov|Apr)(-\d+)?|\d{4}-\d\d-\d\d.*")
+SERIAL_DAYS = range(36_000, 50_000)
+"""The years 1998 to 2036, as a spreadsheet stores them."""
 
 
 def collapse_to_genes(dataset: Dataset) -> Dataset:
@@ -21,6 +23,7 @@ def collapse_to_genes(dataset: Dataset) -> Dataset:
     rows = zip(dataset.features, symbols, strict=True)
     control = np.array([name.startswith("AFFX-") or CONTROL in some for name, some in rows])
     sizes = np.where(control, -1, [len(some) for some in symbols])
+    given = [name for name, size in zip(dataset.features, sizes, strict=True) if size == 1]
     dataset = replace(dataset, features=["".join(some[:1]) for some in symbols], symbols=None)
     if (sizes != 1).any():
         dataset = dataset.keeping(
@@ -28,34 +31,48 @@ def collapse_to_genes(dataset: Dataset) -> Dataset:
             f"Dropped {counted(np.sum(sizes == 0), 'row')} with no gene, {np.sum(sizes > 1):,} "
             f"with several and {counted(control.sum(), 'control')}.",
         )
-    if dates := sorted(set(filter(DATE.fullmatch, dataset.features))):
-        dataset = dataset.warned(
-            f"A spreadsheet seems to have made dates of genes: {a_few(dates)}."
-        )
-    if surplus := len(dataset.features) - len(set(dataset.features)):
+    dataset = _with_dates_apart(dataset)
+    best = {gene: row for row, gene in enumerate(dataset.features)}
+    if surplus := len(dataset.features) - len(best):
         lowest_first = np.lexsort((np.nanvar(dataset.values, 1), np.nanmean(dataset.values, 1)))
         best = {dataset.features[row]: row for row in lowest_first}
         dataset = dataset.keeping(
             np.sort(list(best.values())),
             f"Kept each gene's row with the highest mean, and dropped {counted(surplus, 'other')}.",
         )
-    return dataset
+    identifiers = {gene: given[best[gene]] for gene in dataset.features}
+    return replace(dataset, identifiers={g: name for g, name in identifiers.items() if name != g})
+
+
+def _with_dates_apart(dataset: Dataset) -> Dataset:
+    """MARC1 and MARCH1 both become 1-Mar. The second is then called '1-Mar (2)'."""
+    dates = set(filter(DATE.fullmatch, dataset.features))
+    numbers = [name for name in dataset.features if name.isdecimal()]
+    if 2 * len(numbers) < len(dataset.features):
+        dates |= {name for name in numbers if len(name) == 5 and int(name) in SERIAL_DAYS}
+    if not dates:
+        return dataset
+    seen: Counter[str] = Counter()
+    features = []
+    for name in dataset.features:
+        seen[name] += 1
+        features.append(f"{name} ({seen[name]})" if name in dates and seen[name] > 1 else name)
+    return replace(dataset, features=features).warned(
+        f"A spreadsheet seems to have made dates of genes: {a_few(sorted(dates))}."
+    )
 
 
 def _match(dataset: Dataset, names: list[str], what: str) -> tuple[list[str], str]:
-    """The genes that are named, in another letter case where only one fits, and what to record."""
-    spellings = Counter(gene.casefold() for gene in dataset.features)
-    folded = {gene.casefold(): gene for gene in dataset.features if spellings[gene.casefold()] == 1}
-    genes = set(dataset.features)
-    matches = {name: name if name in genes else folded.get(name.casefold()) for name in names}
-    found = sorted({gene for gene in matches.values() if gene})
+    """The genes that are named, and what to record."""
+    matches = match_names(names, dataset)
+    found = sorted(set(matches.values()))
     if not found:
         raise InputError(
-            f"No {what} is among the genes. The list has {a_few(matches)}; "
+            f"No {what} is among the genes. The list has {a_few(names)}; "
             f"the matrix has {a_few(dataset.features)}."
         )
     action = f"Found {counted(len(found), what)} among the genes."
-    if unknown := [name for name, gene in matches.items() if not gene]:
+    if unknown := [name for name in dict.fromkeys(names) if name not in matches]:
         action += f" {counted(len(unknown), 'name')} matched none: {a_few(unknown)}."
     return found, action
 

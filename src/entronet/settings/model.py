@@ -23,6 +23,7 @@ from entronet.settings.labels import CRITERIA
 from entronet.settings.names import cohort_names, is_accession
 
 NO_ANNOTATION = "none"
+KNOWN_REGULATORS = "known"
 
 
 def _word(value: Any) -> Any:
@@ -58,8 +59,8 @@ def _place(value: Any) -> Any:
     return str(Path(os.path.expanduser(value)).absolute())  # noqa: PTH111
 
 
-def _annotation(value: Any) -> Any:
-    return NO_ANNOTATION if _word(value) == NO_ANNOTATION else _place(value)
+def _place_or(word: str) -> Any:
+    return BeforeValidator(lambda value: word if _word(value) == word else _place(value))
 
 
 def _condition(text: str) -> str:
@@ -80,6 +81,9 @@ OF_A_COHORT = (
     "annotation",
     "platform",
     "transpose",
+    "gene_column",
+    "measure",
+    "worksheet",
     "sheet",
     "samples",
     "select",
@@ -99,12 +103,20 @@ class Source(Section):
         description="In place of `source`: [cohorts to join](cohorts.md), by name. Each has a "
         "`source`, and any of these settings in which it differs from the dataset.",
     )
-    annotation: Annotated[str, BeforeValidator(_annotation)] | None = Field(
+    annotation: Annotated[str, _place_or(NO_ANNOTATION)] | None = Field(
         default=None,
         description="A platform table or GPL accession that names probes' genes. "
         "`none` keeps the rows' own names.",
     )
-    regulators: Place | None = Field(default=None, description="A list of regulators, one a line.")
+    organism: Annotated[str, _one_of(("auto", "human", "mouse", "none"))] = Field(
+        default="auto",
+        description="Whose gene names, transcription factors and gene sets to use: `human`, "
+        "`mouse`, or `auto` to tell from the data. `none` takes symbols only from an annotation.",
+    )
+    regulators: Annotated[str, _place_or(KNOWN_REGULATORS)] | None = Field(
+        default=None,
+        description="A list of regulators, or `known` for the organism's transcription factors.",
+    )
     gold_standard: Place | None = Field(
         default=None, description="Known edges, a regulator and a target a line, to score against."
     )
@@ -114,6 +126,13 @@ class Source(Section):
         default=None,
         description="`true` if samples are in rows. `false` overrules the check for that.",
     )
+    gene_column: str | None = Field(default=None, description="The column that names the rows.")
+    measure: str | None = Field(
+        default=None,
+        description="One of each sample's several measures, such as `tpm`, or an h5ad's layer. "
+        "`all` takes every column of numbers for a sample.",
+    )
+    worksheet: str | None = Field(default=None, description="One of a workbook's several sheets.")
     sheet: Place | None = Field(
         default=None, description="A table of the samples' characteristics, or their GEO series."
     )
@@ -187,9 +206,8 @@ class Source(Section):
     def places(self) -> dict[str, str]:
         """The files and accessions that are named, by role."""
         named = {role: getattr(self, role) for role in ROLES}
-        return {
-            role: place for role, place in named.items() if place not in (None, "", NO_ANNOTATION)
-        }
+        words = (None, "", NO_ANNOTATION, KNOWN_REGULATORS)
+        return {role: place for role, place in named.items() if place not in words}
 
 
 class Geo(Section):
@@ -377,6 +395,7 @@ class Settings(Section):
         if dataset:
             own = dataset.model_dump(mode="json", exclude={"cohorts"})
             own |= {"annotate": dataset.is_annotated}
+            own["known_regulators"] = dataset.regulators == KNOWN_REGULATORS
             scope |= _dotted("dataset", own) | {"group": None}
         return scope
 

@@ -11,34 +11,36 @@ import pyarrow.csv
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError
 from entronet.core.threads import available_cpus, in_order
-from entronet.io.readers.matrix import MISSING, find_layout
-from entronet.io.readers.text import lines_of, text_of
-from entronet.io.readers.workbook import WORKBOOKS
+from entronet.io.readers.choices import Choices
+from entronet.io.readers.layout import find_layout
+from entronet.io.readers.matrix import turned
+from entronet.io.readers.text import MISSING, lines_of, text_of
 from entronet.io.unpack import MOST_LINES
 
 HEAD_LINES = 100
 
 
-def read_in_bulk(data: bytes, path: Path, by_name: bool) -> Dataset | None:
+def read_in_bulk(data: bytes, path: Path, choices: Choices | None) -> Dataset | None:
     """None if anything is irregular, which `read_matrix` then reads or explains."""
     ends = [end.end() for end in islice(re.finditer(rb"\r\n?|\n", data), HEAD_LINES)]
-    if len(ends) < HEAD_LINES or data.startswith(WORKBOOKS):
+    if len(ends) < HEAD_LINES:
         return None
     head = text_of(data[: ends[-1]], path)
     if len(data) > MOST_LINES / HEAD_LINES * len(head) / 4:
         return None
+    is_turned = bool(choices and choices.transpose)
     try:
-        layout, _, columns = find_layout(lines_of(head, path), path, by_name)
-        if len(layout.samples) == 1:  # which may have no header
+        layout, body, columns = find_layout(lines_of(head, path), path, choices)
+        if 2 * len(body) < HEAD_LINES or (is_turned and layout.others):
             return None
         types = dict.fromkeys(set(range(layout.width)) - layout.others.keys(), pa.null())
         # If the head has only whole numbers, a first point below it could be marking thousands.
         some = (cell for place in list(layout.samples)[:20] for cell in columns[place].to_pylist())
         number = pa.float64() if re.search(r"[.,]", "".join(some)) else pa.int64()
-        types |= dict.fromkeys(layout.samples, number) | {0: pa.string()}
-        types[layout.identifiers] = pa.string()
+        texts = {0, layout.identifiers or 0, layout.symbols or 0}
+        types |= dict.fromkeys(texts, pa.string()) | dict.fromkeys(layout.samples, number)
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(data)[ends[layout.header_line - 1] :],
+            pa.py_buffer(data)[ends[layout.first_line - 2] :],
             pyarrow.csv.ReadOptions(
                 column_names=list(map(str, range(layout.width))), block_size=2**23
             ),
@@ -59,8 +61,10 @@ def read_in_bulk(data: bytes, path: Path, by_name: bool) -> Dataset | None:
     def copy(at: int) -> bool:
         rows = batches[at].to_tensor(null_to_nan=True, row_major=False).to_numpy()
         values[starts[at] : starts[at + 1]] = rows
-        return not np.isinf(rows).any()
+        return not np.isposinf(rows).any()
 
-    dataset = layout.dataset(values, table[str(layout.identifiers)], path)
+    dataset = layout.dataset(values, {place: table[str(place)] for place in texts}, path)
     regular = all(in_order(copy, range(len(batches)), available_cpus()))
-    return dataset if regular and all(dataset.features) and len(values) <= MOST_LINES else None
+    if not regular or not all(dataset.features) or len(values) > MOST_LINES:
+        return None
+    return turned(dataset) if is_turned else dataset

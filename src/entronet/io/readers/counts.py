@@ -5,8 +5,8 @@ from pathlib import Path
 
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, counted
-from entronet.io.readers.matrix import MISSING, read_matrix
-from entronet.io.readers.text import Line, cells, check_names, find_separator, read_lines
+from entronet.io.readers.matrix import read_matrix
+from entronet.io.readers.text import MISSING, Line, cells, check_names, find_separator, read_lines
 
 COUNT_COLUMN = r"(?i)counts?|n|freq(uency)?"
 

@@ -1,21 +1,31 @@
 """Read a dataset's files. The content tells the format, not the name."""
 
+import io
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from entronet.core.dataset import Dataset
-from entronet.core.errors import InputError, a_few, no_values, unasked_annotation
-from entronet.genes import organism_of
-from entronet.io.readers.columns import looks_transposed
+from entronet.core.errors import InputError, counted, no_values, unasked_annotation
+from entronet.genes.naming import name_genes, with_known_regulators
+from entronet.io.readers import archive, cells
+from entronet.io.readers.choices import Choices
+from entronet.io.readers.geo import ALIAS
 from entronet.io.readers.joining import join_samples
 from entronet.io.readers.lists import read_names
-from entronet.io.readers.per_sample import is_tar, read_folder, read_table, read_tar
-from entronet.io.readers.platform import annotate as with_genes
+from entronet.io.readers.measures import without_odd_columns
+from entronet.io.readers.orientation import check_orientation
+from entronet.io.readers.per_sample import read_samples, sample_files
+from entronet.io.readers.platform import annotate
 from entronet.io.readers.series import is_series_matrix, read_series_matrix
 from entronet.io.readers.sheet import describe, read_sheet
 from entronet.io.readers.soft import read_soft
+from entronet.io.readers.table import read_table
 from entronet.io.readers.text import read_text, text_of
 from entronet.io.series_kind import series_warnings
 from entronet.io.unpack import read_bytes
@@ -24,35 +34,57 @@ LISTS = {"regulators": "regulators", "genes": "wanted_genes", "samples": "wanted
 """The field of a Dataset for each role that is a list of names."""
 
 
-def read_files(
-    files: Mapping[str, Path], platform: str | None, transpose: bool | None, annotate: bool = True
-) -> Dataset:
-    """Read the files that `fetch.locate` found, by their roles.
-
-    Without `annotate`, rows keep their names even in a file that has a platform table of its own.
-    """
+def read_files(files: Mapping[str, Path], choices: Choices) -> Dataset:
+    """Read the files that `fetch.locate` found, by their roles."""
 
     def parts(role: str) -> list[Path]:
         return [path for name, path in files.items() if name.partition("_")[0] == role]
 
-    dataset = _joined([_source(p, platform, transpose) for p in parts("source")], files["source"])
+    source = files["source"]
+    dataset = _joined([_source(path, choices) for path in parts("source")], source)
     if not dataset.features:
-        supplements = dataset.about.get("supplements", "").split()
-        raise no_values(files["source"], supplements, dataset.warnings)
+        raise no_values(source, dataset.about.get("supplements", "").split(), dataset.warnings)
+    if choices.transpose is None and "corner" in dataset.about:
+        listed = [
+            name for path in parts("regulators") + parts("genes") for name in read_names(path)
+        ]
+        check_orientation(dataset, listed, source)
     for role in filter(parts, ("series", "sheet")):
-        sheets = [_sheet(path, platform, dataset.samples) for path in parts(role)]
-        dataset = describe(dataset, _joined(sheets, files[role]), files[role])
-    if not annotate and dataset.symbols is not None:
+        sheets = [_sheet(path, choices.platform, dataset.samples) for path in parts(role)]
+        dataset = describe(
+            dataset, _joined(sheets, files[role]), files[role], is_given=role == "sheet"
+        )
+    if not choices.annotate and dataset.symbols is not None:
         dataset = dataset.after("Set those genes aside, as the annotation is none.", symbols=None)
     for path in parts("annotation"):
-        dataset = with_genes(dataset, read_text(path), path, required=True, must_fit=True)
+        dataset = annotate(dataset, read_text(path), path, required=True, must_fit=True)
     for path in parts("platform"):
         try:
-            dataset = with_genes(dataset, read_text(path), path, required=False, must_fit=True)
+            dataset = annotate(dataset, read_text(path), path, required=False, must_fit=True)
         except InputError as error:
             raise unasked_annotation(error) from None
-    lists: dict[str, Any] = {LISTS[r]: read_names(path) for r, path in files.items() if r in LISTS}
-    return replace(dataset, organism=organism_of(dataset), **lists)
+    dataset = name_genes(_tidied(dataset), choices.organism, rename=choices.annotate)
+    known = {
+        *dataset.samples,
+        *dataset.features,
+        *(s for some in dataset.symbols or [] for s in some),
+    }
+    lists: dict[str, Any] = {LISTS[r]: read_names(files[r], known) for r in LISTS if r in files}
+    dataset = replace(dataset, **lists)
+    return with_known_regulators(dataset) if choices.known_regulators else dataset
+
+
+def _tidied(dataset: Dataset) -> Dataset:
+    """Without what served only the reading, and with a number for the logarithm of 0."""
+    described = {k: v for k, v in dataset.characteristics.items() if not k.startswith(ALIAS)}
+    about = {key: value for key, value in dataset.about.items() if key != "corner"}
+    dataset = replace(dataset, characteristics=described, about=about)
+    if dataset.is_sparse or np.fmin.reduce(dataset.values, axis=None, initial=0) > -np.inf:
+        return dataset
+    is_zero = np.isneginf(dataset.values)
+    lowest = np.fmin.reduce(dataset.values, axis=None, where=~is_zero, initial=np.nan)
+    action = f"Took {counted(int(is_zero.sum()), 'value')} of -Inf for the lowest, {lowest:.4g}."
+    return dataset.after(action, values=np.where(is_zero, lowest, dataset.values))
 
 
 def _joined(parts: list[Dataset], path: Path) -> Dataset:
@@ -88,28 +120,41 @@ def _geo(text: str, path: Path, platform: str | None) -> Dataset:
     return replace(dataset, warnings=dataset.warnings + series_warnings(text))
 
 
-def _source(path: Path, platform: str | None, transpose: bool | None) -> Dataset:
+def _source(path: Path, choices: Choices) -> Dataset:
     if path.is_dir():
-        return read_folder(path)
-    data = read_bytes(path)
-    if is_tar(data):
-        return read_tar(data, path)
-    start = data[:65536].decode("utf-8-sig", "replace").replace("\r", "\n")
-    if _is_geo(start):
+        return _collection(archive.members_of_folder(path), path, choices)
+    if _start(path) == cells.HDF5:  # which is not loaded whole
+        return cells.dense_if_small(cells.read_hdf5(path, path, choices))
+    return _file(archive.Member(path, partial(read_bytes, path)), choices)
+
+
+def _file(member: archive.Member, choices: Choices, *, may_be_archive: bool = True) -> Dataset:
+    data, path = member.read(), member.path
+    if may_be_archive and (members := archive.members_of_archive(data, path)) is not None:
+        return _collection(members, path, choices)
+    if data.startswith(cells.HDF5):
+        return cells.dense_if_small(cells.read_hdf5(io.BytesIO(data), path, choices))
+    if _is_geo(data[:65536].decode("utf-8-sig", "replace").replace("\r", "\n")):
         text = text_of(data, path)
         del data
-        return _geo(text, path, platform)
-    dataset = read_table(data, path, by_name=not transpose)
-    if transpose:
-        turned = {"features": dataset.samples, "samples": dataset.features}
-        return dataset.after("Turned the matrix.", values=dataset.values.T, **turned)
-    if (
-        transpose is None
-        and dataset.features
-        and looks_transposed(dataset.features, dataset.samples)
-    ):
-        raise InputError(
-            f"{path} looks transposed: its rows are {a_few(dataset.features)}. "
-            "Add --transpose, or --no-transpose if these are the genes."
-        )
-    return dataset
+        return _geo(text, path, choices.platform)
+    dataset = read_table(data, path, choices)
+    return dataset if choices.takes_every_column else without_odd_columns(dataset)
+
+
+def _collection(members: list[archive.Member], path: Path, choices: Choices) -> Dataset:
+    """Single cells, or one table, or a table for each sample."""
+    if matrices := cells.cell_matrices(members):
+        return cells.dense_if_small(cells.read_libraries(matrices, members, choices))
+    archive.check_not_raw(members, path)
+    names = sample_files(members, path, choices.measure)
+    if len(names) == 1:
+        (only,) = (member for member in members if member.path in names)
+        return _file(only, choices, may_be_archive=False)
+    return read_samples(members, names, path, replace(choices, transpose=None))
+
+
+def _start(path: Path) -> bytes:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(len(cells.HDF5))
+    return b""

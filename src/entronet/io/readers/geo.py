@@ -9,6 +9,8 @@ from entronet.core.errors import InputError, SeveralPlatformsError
 
 Entity = dict[str, list[str]]
 """The attributes of a series or a sample, by their name in lower case without '!Sample_'."""
+ALIAS = "!"
+"""Starts the characteristics that serve only to find a sample under the submitter's name for it."""
 
 
 def find_table(text: str, kind: str, path: Path) -> tuple[int, int] | None:
@@ -51,6 +53,9 @@ def characteristics(samples: list[Entity]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for at, sample in enumerate(samples):
         pairs = [("title", value) for value in sample.get("title", [])]
+        files = [value for key in sample if "supplementary_file" in key for value in sample[key]]
+        for kind, texts in (("description", sample.get("description", [])), ("file", files)):
+            pairs += [(f"{ALIAS}{kind} {place}", text) for place, text in enumerate(texts)]
         for channel, suffix in (("ch1", ""), ("ch2", " (channel 2)")):
             pairs += [
                 (f"source{suffix}", value) for value in sample.get(f"source_name_{channel}", [])

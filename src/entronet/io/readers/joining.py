@@ -16,6 +16,7 @@ def join_samples(parts: Iterable[Dataset], path: Path) -> Dataset:
     samples: list[str] = []
     placed, features, places = [], None, np.empty(0, int)
     found: dict[str, list[str]] = {}
+    symbols: dict[int, list[str]] = {}
     for part in parts:
         if part.features != features:
             seen: Counter[str] = Counter()
@@ -24,6 +25,7 @@ def join_samples(parts: Iterable[Dataset], path: Path) -> Dataset:
                 keys.append((name, seen[name]))
                 seen[name] += 1
             places = np.array([rows.setdefault(key, len(rows)) for key in keys], int)
+            symbols |= zip(places.tolist(), part.symbols or [], strict=False)
         placed.append((places, slice(len(samples), len(samples) + len(part.samples)), part.values))
         for key in found.keys() | part.characteristics.keys():
             values = part.characteristics.get(key, [""] * len(part.samples))
@@ -39,5 +41,6 @@ def join_samples(parts: Iterable[Dataset], path: Path) -> Dataset:
         matrix[places, columns] = part_values
     dataset = Dataset(matrix, [name for name, _ in rows], samples, {}, dict(sorted(found.items())))
     return dataset.after(
-        f"Read {counted(len(placed), 'table')}, and joined them by their rows' names."
+        f"Read {counted(len(placed), 'table')}, and joined them by their rows' names.",
+        symbols=[symbols.get(at, [name]) for at, (name, _) in enumerate(rows)] if symbols else None,
     )

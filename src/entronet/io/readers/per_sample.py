@@ -1,135 +1,155 @@
-"""Plain tables of one or many samples, and a folder or tar file that has one for each sample."""
+"""A table for each sample, as quantifiers leave them among their other files."""
 
-import io
 import re
-import tarfile
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import numpy as np
 
-from entronet.core.dataset import Dataset
+from entronet.core.dataset import TRANSCRIPTS, Dataset
 from entronet.core.errors import InputError, a_few, counted
-from entronet.core.files import files_in, stem
-from entronet.io.readers.bulk import read_in_bulk
-from entronet.io.readers.columns import plain
-from entronet.io.readers.geo import incomplete
+from entronet.core.files import NO_TABLE, stem
+from entronet.io.readers.archive import Member
+from entronet.io.readers.choices import Choices
 from entronet.io.readers.joining import join_samples
-from entronet.io.readers.matrix import NUMBER, read_matrix
-from entronet.io.readers.text import Line, cells, find_separator, lines_of, text_of
-from entronet.io.unpack import MOST_BYTES, read_bytes, too_large, unpacking
+from entronet.io.readers.measures import STRANDS, choose_measure, split
+from entronet.io.readers.table import read_table
+from entronet.io.unpack import MOST_BYTES, too_large
 
-LARGEST_MEMBER = 2**28
-COUNT_COLUMNS = (
-    "count",
-    "counts",
-    "rawcount",
-    "rawcounts",
-    "expectedcount",
-    "numreads",
-    "estcounts",
+OF_GENES = (
+    r"quant\.genes\.sf",
+    r"genes\.results",
+    r"ReadsPerGene\.out\.tab",
+    r"(rna_seq\.)?augmented_star_gene_counts\.tsv",
+    r"genes\.fpkm_tracking",
+    r"gene[._]?abund\w*\.(tab|tsv|txt)",
 )
-SUMMARY_ROW = re.compile(
-    r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)"
-    r"|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
+OF_TRANSCRIPTS = (
+    r"quant\.sf",
+    r"(?<!gene.)abundance\.(tsv|txt)",
+    r"isoforms\.results",
+    r"isoforms\.fpkm_tracking",
+    r"t_data\.ctab",
 )
-NOT_A_SAMPLE = re.compile(r"(?i)\..*|readme.*|filelist\.txt|.*\.(summary|log|md5|md)")
+"""How the quantifiers' tables end. Of several that each sample has, the first is read."""
+NOT_A_SAMPLE = re.compile(
+    r"(?i)(readme|filelist|manifest|annotations|md5|tx2gene|gdc_|sraruntable).*"
+    r"|(.*[._-])?(barcodes|features|samples|sample_?sheet|meta_?data|design|coldata)\.[a-z.]+"
+    r"|.*\.(summary|log|out|md5|md|json|ya?ml|html|xml|sh|r|py|parcel)(\.gz)?"
+)
+ONE_STRAND = 0.8
+"""Of the reads. Unstranded libraries have half on each strand, and stranded ones over 0.9."""
 
 
-def is_tar(data: bytes) -> bool:
-    return data[257:262] == b"ustar"
+def sample_files(members: list[Member], source: Path, measure: str | None) -> dict[Path, str]:
+    """The files that hold values, each with its sample's name."""
+    paths = [member.path for member in members if not NO_TABLE.search(member.path.name)]
+    endings = [
+        re.compile(rf"[._-]?{e}(\.txt)?(\.gz|\.bz2|\.xz)?$") for e in OF_GENES + OF_TRANSCRIPTS
+    ]
+    ending = max(endings, key=lambda each: sum(bool(each.search(path.name)) for path in paths))
+    names = {path: ending.sub("", path.name) for path in paths if ending.search(path.name)}
+    if not names:
+        paths = [path for path in paths if not NOT_A_SAMPLE.fullmatch(path.name)]
+        depths = Counter(len(path.parts) for path in paths)
+        depth = min((d for d in depths if depths[d] > 2), default=max(depths, default=0))
+        paths = [path for path in paths if len(path.parts) == depth]
+        parts = {
+            at: split(stem(p.name) + p.suffix * (".count" in p.suffix))
+            for at, p in enumerate(paths)
+        }
+        if (taken := choose_measure(parts, None, source)) and measure:
+            taken = choose_measure(parts, measure, source)
+        names = {paths[at]: stem(paths[at].name) for at in (taken.samples if taken else parts)}
+    if len(set(names.values())) < len(names) or not all(names.values()):
+        names = _by_folder(names)
+    accessions = {path: re.match(r"GSM\d+", name) for path, name in names.items()}
+    if len({found[0] for found in accessions.values() if found}) < sum(
+        map(bool, accessions.values())
+    ):
+        return names
+    return {path: found[0] if found else names[path] for path, found in accessions.items()}
 
 
-def read_table(data: bytes, path: Path, *, by_name: bool = True) -> Dataset:
-    """A plain table, without the rows in which HTSeq and STAR count unassigned reads."""
-    dataset = read_in_bulk(data, path, by_name) or _read_by_line(data, path, by_name)
-    summary = np.array([bool(SUMMARY_ROW.fullmatch(name)) for name in dataset.features])
-    if summary.any():
-        action = f"Dropped {counted(summary.sum(), 'row')} of reads that belong to no gene."
-        dataset = dataset.keeping(np.flatnonzero(~summary), action)
-    return dataset
+def _by_folder(names: dict[Path, str]) -> dict[Path, str]:
+    """With those folders and names that differ between the files."""
+    parts = [(*path.parent.parts, name) for path, name in names.items()]
+    shared = set(parts[0]).intersection(*parts)
+    return {
+        path: "_".join(dict.fromkeys(p for p in own if p and p not in shared)) or path.parent.name
+        for path, own in zip(names, parts, strict=True)
+    }
 
 
-def _read_by_line(data: bytes, path: Path, by_name: bool) -> Dataset:
-    lines = lines_of(text_of(data, path), path)
-    separator = find_separator(lines)
-    if len(first := cells(lines[0].text, separator)) == 2 and re.fullmatch(NUMBER, first[1]):
-        lines.insert(0, Line(0, f'gene{separator}"{stem(path.name)}"'))  # HTSeq writes no header
-    return read_matrix(lines, path, by_name=by_name)
+def read_samples(
+    members: list[Member], names: dict[Path, str], source: Path, choices: Choices
+) -> Dataset:
+    """Join the tables of `sample_files`. One that is unlike the others may be something else."""
+    if not names:
+        raise InputError(f"{source} holds no table of counts.")
+    kinds = Counter(map(_kind, names))
+    notes: dict[str, None] = {}
+    abouts, strays = [], []
+    if choices.measure and all(choices.measure.lower() in path.name.lower() for path in names):
+        choices = replace(choices, measure=None)  # it chose the files
 
-
-def read_folder(folder: Path) -> Dataset:
-    return _join(((path, partial(read_bytes, path)) for path in files_in(folder, 0)), folder)
-
-
-def read_tar(data: bytes, path: Path) -> Dataset:
-    """Members are read in memory, and never written to disk."""
-
-    def member_bytes(member: tarfile.TarInfo, name: Path) -> bytes:
-        packed = data[member.offset_data : member.offset_data + member.size]
-        with unpacking(name, io.BytesIO(packed)) as file:
-            content = file.read(LARGEST_MEMBER + 1)
-        if len(content) > LARGEST_MEMBER:
-            raise InputError(
-                f"{name} unpacks to over {LARGEST_MEMBER >> 20} MiB, the limit for one sample."
-            )
-        return content
-
-    try:
-        with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
-            members = sorted((m for m in archive if m.isfile()), key=lambda member: member.name)
-    except tarfile.TarError as error:
-        raise InputError(f"{path} is damaged or incomplete ({error}).") from None
-    if not data.endswith(bytes(1024)):
-        raise incomplete(path, "it has no end marker")
-    names = [path / PurePosixPath(member.name).name for member in members]
-    return _join(
-        ((n, partial(member_bytes, m, n)) for m, n in zip(members, names, strict=True)), path
-    )
-
-
-def _join(files: Iterator[tuple[Path, Callable[[], bytes]]], source: Path) -> Dataset:
-    skipped, notes, measures = [], {}, set()
-
-    def samples() -> Iterator[Dataset]:
+    def tables() -> Iterator[Dataset]:
         size = 0
-        for path, content in files:
-            if NOT_A_SAMPLE.fullmatch(path.name):
-                skipped.append(path.name)
-                continue
-            data = content()
+        for member in (member for member in members if member.path in names):
+            data = member.read()
             if (size := size + len(data)) > MOST_BYTES:
                 raise too_large(source)
-            table = read_table(data, path)
+            try:
+                table = _one_sample(read_table(data, member.path, choices), member.path)
+            except InputError as error:
+                if 4 * kinds[_kind(member.path)] > len(names):
+                    raise
+                strays.append(f"A file that is unlike the others was passed over. {error}")
+                continue
             notes.update(dict.fromkeys(step["action"] for step in table.steps[1:]))
-            sample = _one_sample(table, path)
-            measures.add(sample.about["measure"])
-            yield sample
+            abouts.append(table.about)
+            yield replace(table, samples=[names[member.path]] * len(table.samples))
 
-    dataset = join_samples(samples(), source)
-    if not dataset.samples:
-        raise InputError(f"{source} holds no table of counts.")
-    if len(measures) == 1:
-        dataset = replace(dataset, about={"measure": measures.pop()})
+    dataset = join_samples(tables(), source)
+    if not abouts:
+        raise InputError(strays[0])
+    about = {k: v for k, v in abouts[0].items() if all(other.get(k) == v for other in abouts)}
+    if re.search("|".join(OF_TRANSCRIPTS), next(iter(names)).name):
+        about |= TRANSCRIPTS
+    dataset = replace(dataset, about=about, warnings=strays[:3])
     for note in notes:
         dataset = dataset.after(f"In each table: {note}")
-    if skipped:
+    if len(dataset.samples) > len(abouts):
+        dataset = _one_strand(dataset, len(abouts), source)
+    if skipped := [member.path.name for member in members if member.path not in names]:
         dataset = dataset.after(f"Passed over {counted(len(skipped), 'file')}: {a_few(skipped)}.")
     return dataset
 
 
+def _kind(path: Path) -> str:
+    return Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name)).suffix
+
+
 def _one_sample(table: Dataset, path: Path) -> Dataset:
-    names = list(map(plain, table.samples))
-    columns = [at for at, name in enumerate(names) if len(names) == 1 or name in COUNT_COLUMNS]
-    if len(columns) != 1:
-        raise InputError(f"{path} should hold one sample's counts. It has {a_few(table.samples)}.")
-    accession = re.match(r"GSM\d+", path.name)
-    name = accession[0] if accession else stem(path.name)
-    return replace(
-        table,
-        values=table.values[:, columns],
-        samples=[name],
-        about={"measure": table.samples[columns[0]]},
-    )
+    if tuple(table.samples) == STRANDS:
+        return table
+    if len(table.samples) > 1:
+        raise InputError(
+            f"{path} should hold one sample's values. It has {a_few(table.samples)}. Choose a "
+            "column with --measure, or give this file alone if it has all samples."
+        )
+    return replace(table, about={"measure": table.samples[0]} | table.about)
+
+
+def _one_strand(dataset: Dataset, samples: int, source: Path) -> Dataset:
+    """Of STAR's three counts, that of the strand on which every library has its reads."""
+    if len(dataset.samples) != len(STRANDS) * samples:
+        raise InputError(f"{source} mixes STAR's tables with others. Keep one kind in it.")
+    totals = np.nansum(dataset.values, axis=0).reshape(samples, len(STRANDS))
+    is_stranded = np.all(totals >= ONE_STRAND * totals[:, 1:].sum(axis=1, keepdims=True), axis=0)
+    strand = int(np.argmax(is_stranded[1:])) + 1 if is_stranded[1:].any() else 0
+    why = "every library has its reads on that strand" if strand else "no one strand has the reads"
+    action = f"Took STAR's column {strand + 2}, {STRANDS[strand]!r}, as {why}."
+    return dataset.of_samples(np.arange(samples) * len(STRANDS) + strand, action)

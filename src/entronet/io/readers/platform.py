@@ -1,20 +1,37 @@
-"""A platform table: the genes that each probe measures."""
+"""An annotation: the genes that each probe, transcript or identifier stands for."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 
-from entronet.core.dataset import CONTROL, Dataset
+from entronet.core.dataset import CONTROL, TRANSCRIPTS, Dataset
 from entronet.core.errors import InputError, a_few
-from entronet.io.readers.columns import plain
+from entronet.genes.organisms import known_share
+from entronet.genes.symbols import without_version
+from entronet.genes.tables import ORGANISMS
+from entronet.io.readers.columns import SYMBOL_HEADING, TRANSCRIPT_HEADING, are_names, plain
 from entronet.io.readers.geo import find_table
-from entronet.io.readers.text import cells, check_names, find_separator, lines_of
+from entronet.io.readers.text import MISSING, cells, check_names, find_separator, lines_of
 
-# By preference. Old platforms have only open reading frames or GenBank accessions.
-SYMBOL_COLUMNS = (
-    *("genesymbol", "symbol", "ilmngene", "geneassignment", "genename", "gene", "identifier"),
-    *("orf", "gblist", "gbacc"),
+GENE_HEADINGS = (
+    *("genesymbol", "symbol", "ilmngene", "geneassignment", SYMBOL_HEADING.pattern),
+    *("gene", "identifier", "orf", "(entrez|ncbi|locuslink)(gene)?(id)?|geneid"),
+    *("(ensembl|genestable)(gene)?(id)?", "gblist", "gbacc", "refseq.*"),
 )
-NO_GENE = ("", "---", "NA")
+"""By preference. Old platforms have only open reading frames or GenBank accessions."""
+NO_GENE = (*MISSING, "---", "-")
+LOOKED_AT = 1000
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: list[str]
+    columns: list[tuple[str, ...]]
+
+    def column(self, heading: str) -> tuple[str, ...] | None:
+        names = list(map(plain, self.headings))
+        return self.columns[names.index(heading)] if heading in names else None
 
 
 def annotate(
@@ -25,64 +42,173 @@ def annotate(
     A table that names none is an error if it was `required`. One for another platform is an error
     if it `must_fit`, unlike the table inside a SOFT file, which the user cannot take out.
     """
-    column, genes = _genes_by_probe(text, path)
-    if all(some in ([], [CONTROL]) for some in genes.values()):
+    features = list(map(_key, dataset.features))
+    table = _read(text, path, set(features))
+    probes = _probe_column(table, set(features))
+    column = _gene_column(table, probes)
+    if column is None:
         if required:
             raise InputError(
                 f"{path} has no table with a column such as 'Gene Symbol' or 'SYMBOL' filled in."
             )
-        return dataset.after("Found no table of the platform's genes.")
-    known = sum(feature in genes for feature in dataset.features)
-    if 2 * known < len(dataset.features):
-        share = f"knows {known:,} of the matrix's {len(dataset.features):,} rows"
+        return dataset.after("Found no table of the platform's genes. --annotation gives one.")
+    exact: dict[str, list[str]] = {}
+    rows = zip(table.columns[probes], table.columns[column], _controls(table), strict=True)
+    for probe, cell, is_control in rows:
+        found = [CONTROL] if is_control else _symbols(cell, plain(table.headings[column]))
+        exact[probe] = list(dict.fromkeys(exact.get(probe, []) + found))
+    loose = {_key(probe): genes for probe, genes in exact.items()}
+    known = sum(feature in loose for feature in features)
+    if 2 * known < len(features):
+        share = f"knows {known:,} of the matrix's {len(features):,} rows"
         if not must_fit:
             return dataset.after(f"Set the file's own platform table aside, as it {share}.")
         raise InputError(
             f"{path} {share}, so it is for another platform.\n"
-            f"It has {a_few(genes)}; the matrix has {a_few(dataset.features)}."
+            f"It has {a_few(exact)}; the matrix has {a_few(dataset.features)}."
         )
-    symbols = [genes.get(feature, []) for feature in dataset.features]
+    pairs = zip(dataset.features, features, strict=True)
+    symbols = [exact.get(name, loose.get(key, [])) for name, key in pairs]
     check_names([symbol for some in symbols for symbol in some], path)
-    return replace(dataset, symbols=symbols).after(f"Took genes from the column {column!r}.")
+    if TRANSCRIPT_HEADING.fullmatch(plain(table.headings[probes])):
+        dataset = replace(dataset, about=dataset.about | TRANSCRIPTS)
+    return dataset.after(f"Took genes from the column {table.headings[column]!r}.", symbols=symbols)
 
 
-def _genes_by_probe(text: str, path: Path) -> tuple[str, dict[str, list[str]]]:
-    """The heading of the genes' column, and its content. Both are empty if there is none."""
+def _key(name: str) -> str:
+    """A row's name in any letter case and version, and without what GENCODE's FASTA adds."""
+    return without_version(name.partition("|")[0] if name.startswith("ENS") else name).casefold()
+
+
+def _read(text: str, path: Path, features: set[str]) -> Table:
     text = "\n" + text
     begin, end = find_table(text, "platform", path) or (0, len(text))
     every = lines_of(text[begin:end], path) if end > begin else []
     lines = [line for line in every if not line.text.startswith(("#", "!", "^"))]
+    if lines and re.search(r'\t[-+.]\t[012.]\t.*gene_id "', lines[0].text):
+        return _of_gtf(text, features)
     separator = find_separator(lines)
-    rows = (cells(line.text, separator) for line in lines)
-    for header in rows:
-        names = list(map(plain, header))
-        if len(names) > 1 and (kinds := [name for name in SYMBOL_COLUMNS if name in names]):
-            break
-    else:
-        return "", {}
-
-    kind, column = kinds[0], names.index(kinds[0])
-    probe = names.index("id") if "id" in names else int(column == 0)
-    genes: dict[str, list[str]] = {}
-    for row in rows:
-        row += [""] * (len(names) - len(row))
-        named = dict(zip(names, row, strict=False))
-        found = [CONTROL] if _is_control(named) else _symbols(row[column], kind)
-        genes[row[probe]] = list(dict.fromkeys(genes.get(row[probe], []) + found))
-    return header[column], genes
-
-
-def _is_control(row: dict[str, str]) -> bool:
-    return (
-        row.get("controltype", "").lower() not in ("", "false", "0")  # Agilent
-        or row.get("category", "").startswith(("control", "normgene"))  # Affymetrix Gene ST
-        or row.get("spotid", "").lower().lstrip("-") == "control"
-        or row.get("species", "").lower() == "ilmn controls"
+    rows = [cells(line.text, separator) for line in lines]
+    is_header = (
+        len(r) > 1 and any(re.fullmatch("|".join(GENE_HEADINGS), plain(c)) for c in r)
+        for r in rows[:50]
     )
+    at = next((at for at, found in enumerate(is_header) if found), None)
+    if (
+        at is None
+        and rows
+        and 1 < len(rows[0]) <= 3
+        and _key(rows[0][0]) != "id"
+        and (_key(rows[0][0]) in features or re.search(r"\d{4}", rows[0][0]))
+    ):
+        rows.insert(0, ["name", "gene", "symbol"][: len(rows[0])])  # as tx2gene tables come
+    header, *body = rows[at or 0 :] or [[]]
+    header = [""] * bool(body and len(body[0]) == len(header) + 1 and body[0][-1]) + header  # by R
+    columns = [column[1:] for column in zip_longest(header, *body, fillvalue="")]
+    return Table(header, columns[: len(header)])
 
 
-def _symbols(cell: str, kind: str) -> list[str]:
-    records = cell.split("," if kind == "gblist" else "///")
-    if kind == "geneassignment":  # accession // symbol // description
-        records = [record.split("//")[1] for record in records if "//" in record]
+def _of_gtf(text: str, features: set[str]) -> Table:
+    names = ["gene_id", "transcript_id", "gene_name"]
+    lines = re.findall(r"\t(?:gene|transcript)\t.*", text) or re.findall(r"\texon\t.*", text)
+    records = (dict(re.findall(r'(\w+) "([^"]*)"', line)) for line in lines)
+    genes, transcripts, symbols = zip(
+        *(
+            (
+                r.get(names[0], ""),
+                r.get(names[1], ""),
+                r.get(names[2]) or r.get("gene") or r.get(names[0], ""),
+            )
+            for r in records
+        ),
+        ("", "", ""),
+        strict=True,
+    )
+    return Table(names, [genes, transcripts, symbols])
+
+
+def _probe_column(table: Table, features: set[str]) -> int:
+    """The one that has most of the matrix's rows. Of equals, `ID` or the first without symbols."""
+
+    def fit(at: int) -> tuple[int, bool, bool]:
+        heading, column = plain(table.headings[at]), table.columns[at]
+        some = column[:: len(column) // (20 * LOOKED_AT) + 1]
+        found = len(features.intersection(map(_key, some)))
+        return found, heading == "id", not SYMBOL_HEADING.fullmatch(heading)
+
+    headings = list(map(plain, table.headings))
+    if "id" in headings:
+        at = headings.index("id")
+        if 2 * len(features.intersection(map(_key, table.columns[at]))) >= len(features):
+            return at
+    return max(range(len(headings)), key=fit, default=0)
+
+
+def _gene_column(table: Table, probes: int) -> int | None:
+    """The first by `GENE_HEADINGS` that is not nearly empty, unless another's content is better."""
+    headings = list(map(plain, table.headings))
+    found, described = {}, []
+    for at, column in enumerate(table.columns):
+        some = column[:: len(column) // LOOKED_AT + 1]
+        names = [genes[0] for cell in some if (genes := _symbols(cell, headings[at]))]
+        if at != probes and names and are_names(names) and set(names) != {CONTROL}:
+            found[at] = names
+            if 4 * sum("// RefSeq //" in cell for cell in some) > len(some):
+                described.append(at)
+    ranks = {
+        at: min(
+            rank
+            for rank, each in enumerate([*GENE_HEADINGS, ".*"])
+            if re.fullmatch(each, headings[at])
+        )
+        for at in found
+    }
+    headed = sorted((at for at in found if ranks[at] < len(GENE_HEADINGS)), key=ranks.__getitem__)
+    of_symbols = [at for at in headed if ranks[at] < GENE_HEADINGS.index("orf")]
+    if of_symbols and 5 * len(found[of_symbols[0]]) > len(table.columns[0][:LOOKED_AT]):
+        return of_symbols[0]
+    known = {
+        at: len(n) * max(known_share(n, each) for each in ORGANISMS) for at, n in found.items()
+    }
+    recognised = [at for at in found if known[at] > len(found[at]) / 2]
+    recognised.sort(key=lambda at: (-round(4 * known[at] / max(known.values())), ranks[at]))
+    choices = of_symbols + described + recognised + headed
+    most = max((len(found[at]) for at in choices), default=0)
+    return next((at for at in choices if 5 * len(found[at]) > most), None)
+
+
+def _controls(table: Table) -> list[bool]:
+    kinds = ("controltype", "category", "spotid", "species", "ilmngene")
+    blank = ("",) * len(table.columns[0])
+    is_illumina = table.column("species") and table.column("ilmngene")
+    return [
+        control.lower() not in ("", "false", "0")  # Agilent
+        or category.startswith(("control", "normgene"))  # Affymetrix Gene ST
+        or spot.lower().lstrip("-") == "control"
+        or species.lower() == "ilmn controls"
+        or bool(is_illumina and not species and not gene)
+        for control, category, spot, species, gene in zip(
+            *(table.column(kind) or blank for kind in kinds), strict=True
+        )
+    ]
+
+
+def _symbols(cell: str, heading: str) -> list[str]:
+    records = cell.split("," if heading == "gblist" else "///")
+    if heading == "geneassignment":
+        records = _assigned(
+            [[part.strip() for part in r.split("//")] for r in records if "//" in r]
+        )
+    elif " // " in cell:  # Clariom: accession // source // description (SYMBOL), mRNA // ...
+        curated = " ".join(record for record in records if "// RefSeq //" in record)
+        records = re.findall(r"\(([^()\s]+)\), (?:transcript variant|[\w -]*RNA)", curated) or [
+            record.partition("//")[0] for record in records[:1]
+        ]
     return [symbol for record in records if (symbol := record.strip()) not in NO_GENE]
+
+
+def _assigned(records: list[list[str]]) -> list[str]:
+    """Of accession // symbol // description // band // Entrez. A gene has one Entrez number, but
+    each source has its own name for it."""
+    numbered = {r[4]: r[1] for r in reversed(records) if len(r) > 4 and r[4].isdecimal()}
+    return list(reversed(numbered.values())) or [record[1] for record in records]

@@ -52,7 +52,7 @@ def read_series_matrix(text: str, path: Path, platform: str | None) -> Dataset:
 def _values(table: str, line: int, path: Path) -> Dataset | None:
     if "\n" not in table.strip():
         return None
-    in_bulk = read_in_bulk(table.encode(), path, by_name=False)
+    in_bulk = read_in_bulk(table.encode(), path, None)
     return in_bulk or read_matrix(lines_of(table, path, line), path)
 
 

@@ -94,6 +94,11 @@ def _sample(sample: Section, path: Path) -> Dataset:
     if len(lines) < 2:
         return Dataset(np.empty((0, 1)), [], [sample.name])
     header = lines[0].text.upper().split("\t")
+    if header[0] == "TAG":
+        raise InputError(
+            f"{path} holds SAGE tags, which differ from sample to sample. Sum them to genes, and "
+            "give that table."
+        )
     if "VALUE" not in header:
         raise InputError(f"{path}, line {lines[0].number}: {sample.name} has no column VALUE.")
     at = header.index("VALUE")
@@ -132,6 +137,7 @@ def _curated(sections: dict[str, list[Section]], path: Path) -> Dataset:
         for at, name in enumerate(dataset.samples):
             values[at] += "".join(subset.get("description", [])) if name in members else ""
     about = {"accession": first.name, "technology": "array"}
+    about["organism"] = "".join(attributes.get("sample_organism", [])[:1])
     for name, key in (("title", "title"), ("summary", "description"), ("platform", "platform")):
         about[name] = " ".join(attributes.get(key, []))
     dataset = replace(dataset, about=about, characteristics=found)

@@ -7,10 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from entronet.core.errors import InputError
+from entronet.io.readers.foreign import refuse_foreign
 from entronet.io.readers.workbook import WORKBOOKS, workbook_text
 from entronet.io.unpack import MOST_LINES, read_bytes, too_many_lines
 
 SEPARATORS = "\t;, "
+MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "Null", "NULL"]
+NO_GENE = (*MISSING, "-", "--", "---", ".", "?", "None", "0")
+"""What stands in a column of symbols for a row that has none."""
 LONGEST_LINE = 10_000_000
 
 
@@ -35,6 +39,7 @@ def text_of(data: bytes, path: Path) -> str:
     """
     if data.startswith(WORKBOOKS):
         return workbook_text(data, path)
+    refuse_foreign(data, path)
     if b"\0" in data[:65536]:
         raise InputError(f"{path} is not UTF-8 text. If it is UTF-16, save it as 'CSV UTF-8'.")
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
