@@ -1,11 +1,26 @@
+rule known_targets:
+    """Read the user's regulons."""
+    output:
+        known="cache/known_targets/{cache_key}/known.npz",
+    log:
+        "logs/known_targets/{cache_key}.log",
+    resources:
+        **wiring.resources,
+    params:
+        files=wiring.user_files,
+        sha256=setting("sha256"),
+    shell:
+        script("known_targets")
+
+
 rule regulons:
-    """List each regulator's best targets in the main network."""
+    """Find each regulator's targets, and from those its activity in each sample."""
     input:
-        network=parent(rules.network.output.network),
-        regulators=parent(rules.prepare.output.dataset),
+        dataset=parent(rules.prepare.output.dataset),
+        known=parent(rules.known_targets.output.known),
     output:
         regulons="cache/regulons/{cache_key}/regulons.npz",
-        table="cache/regulons/{cache_key}/regulon.tsv",
+        files=directory("cache/regulons/{cache_key}/files"),
     log:
         "logs/regulons/{cache_key}.log",
     resources:

@@ -11,7 +11,10 @@ rule report:
         threshold=parent(rules.threshold.output.threshold),
         networks=parent(rules.network.output.network),
         ranking=parent(rules.ranking.output.ranking),
+        samples=parent(rules.samples.output.samples),
         modules=parent(rules.modules.output.modules),
+        regulons=parent(rules.regulons.output.regulons),
+        changes=parent(rules.changes.output.changes),
         scores=parent(rules.evaluate.output.scores),
     output:
         summary="cache/report/{cache_key}/summary.json",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from entronet.core.errors import InputError
 
 if TYPE_CHECKING:
-    from entronet.api import Inference, evaluate, infer, mi_matrix, read
+    from entronet.api import evaluate, infer, mi_matrix, read
     from entronet.information.counts import (
         Estimate,
         conditional_mutual_information,
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     )
     from entronet.information.observations import tabulate
     from entronet.information.partitions import Convergence, convergence, partitioned_nsb
+    from entronet.result import Inference
 
 __all__ = [
     "Convergence",
@@ -37,7 +38,8 @@ __all__ = [
 
 # Imported on first use: every job of the workflow imports this file, and few need Numba or pandas.
 _MODULES = {
-    "api": "Inference evaluate infer mi_matrix read",
+    "api": "evaluate infer mi_matrix read",
+    "result": "Inference",
     "information.counts": "Estimate entropy estimate mutual_information "
     "conditional_mutual_information",
     "information.observations": "tabulate",

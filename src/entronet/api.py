@@ -1,34 +1,28 @@
 """The workflow's stages, run in memory."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from entronet.analysis.cautions import cautions
-from entronet.analysis.components import components
 from entronet.analysis.evaluation import Score
 from entronet.analysis.evaluation.named import score_list
-from entronet.core.arrays import LANES, MAX_SAMPLES, Floats, columns
+from entronet.analysis.knowledge import GeneSets, KnownTargets
+from entronet.core.arrays import LANES, MAX_SAMPLES, Floats
 from entronet.core.chain import InMemory
-from entronet.core.dataset import Dataset, Step
+from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few
-from entronet.core.stage import Parent
 from entronet.core.threads import available_cpus
 from entronet.genes.naming import name_genes, with_known_regulators
 from entronet.io.fetch import locate
 from entronet.io.readers.edges import EdgeList, as_scores
+from entronet.io.readers.sets import targets_in
 from entronet.network import pairs
-from entronet.network.criteria.evidence import Evidence
 from entronet.network.discretize.bins import bin_codes, default_bins
-from entronet.network.edges import Network
-from entronet.network.explain import Explanation, explain
-from entronet.network.variants import NETWORKS
-from entronet.ranking import Ranking
+from entronet.result import Inference
 from entronet.settings.loading import load_settings
 from entronet.settings.model import KNOWN_REGULATORS, Settings, fields
 from entronet.workflow.stages import all_stages
@@ -38,29 +32,6 @@ if TYPE_CHECKING:
 
 File = str | PathLike[str]
 Matrix: TypeAlias = "pd.DataFrame | Dataset | AnnData"
-
-
-@dataclass(frozen=True)
-class Inference:
-    """What `infer` found."""
-
-    networks: dict[str, pd.DataFrame]
-    """By criterion: `source`, `target`, `mi`, `q` and `spearman`, with the best edge first."""
-    ranking: pd.DataFrame | None
-    """`source`, `target`, `score` and its parts, unless `ranking.enabled` is false."""
-    expected_false: float
-    """How many of the significant pairs chance is expected to give, at most."""
-    expected_false_edges: dict[str, float]
-    """The same for the edges of each network."""
-    why: Callable[[str, str], Explanation]
-    """Why two genes are linked in each network, or are not."""
-    cohorts: pd.DataFrame | None
-    """With several: the samples and genes of each, and its agreement with the others."""
-    expression: pd.DataFrame
-    """The prepared matrix."""
-    steps: list[Step]
-    """What was done to prepare it."""
-    warnings: list[str]
 
 
 def read(
@@ -156,10 +127,13 @@ def infer(
     covariates: str | Sequence[str] = (),
     unit: str | None = None,
     organism: str = "auto",
+    contrast: str | None = None,
+    regulons: pd.DataFrame | File | None = None,
+    gene_sets: Mapping[str, Iterable[str]] | File | None = None,
     threads: int | None = None,
     **settings: Any,
 ) -> Inference:
-    """Infer networks and rank the pairs, as `entronet run` does.
+    """Find networks, modules and regulators, as `entronet run` does.
 
     Parameters
     ----------
@@ -169,44 +143,39 @@ def infer(
     regulators
         The genes that may be the source of an edge, or a witness, or "known" for the organism's
         transcription factors. By default all may.
-    genes, select, covariates, unit, organism
+    genes, select, covariates, unit, organism, contrast
         As the settings of a dataset, but `genes` are the names themselves.
+    regulons
+        Known targets: a file, or a frame of regulators, targets and perhaps weights.
+    gene_sets
+        To name modules by: a GMT file, or each set's genes by its name.
     threads
         By default one for each CPU. The result does not depend on it.
     **settings
         As in the config, `network={"fdr": 0.01}`, or by the last part of a name, `fdr=0.01`.
     """
-    own = {"source": "", "select": _names(select), "covariates": covariates, "unit": unit}
-    chosen = _settings(settings, own | {"organism": organism})
-    scope = chosen.scope(chosen.datasets["frame"])
+    given: dict[str, Any] = {}
+    if isinstance(regulons, pd.DataFrame):
+        given["known_targets"], regulons = _known_targets(regulons), None
+    if isinstance(gene_sets, Mapping):
+        members = {str(name): _names(some) for name, some in gene_sets.items()}
+        given["gene_sets"], gene_sets = GeneSets(members), None
+    own: dict[str, Any] = {
+        "source": "",
+        "select": _names(select),
+        "covariates": covariates,
+        "unit": unit,
+    }
+    own |= {"contrast": contrast, "regulons": regulons, "gene_sets": gene_sets}
+    scope = _scope(_settings(settings, own | {"organism": organism}))
     lists = [None if names is None else _names(names) for names in (regulators, genes)]
     read = {
         n: _dataset(each, scope["dataset.organism"], *lists) for n, each in _cohorts(frame).items()
     }
     if None not in read:
         scope |= {"cohort_names": list(read), "cohorts": [{"cohort": name} for name in read]}
-    stages = _stages(scope, {"read": lambda own: read.get(own.get("cohort"))}, _threads(threads))
-    dataset, ranking = stages.one("prepare"), stages.one("ranking")
-    networks = {network.criterion: network for network in stages.each(NETWORKS)}
-    evidence = Evidence(
-        stages.one("discretize"),
-        stages.each(Parent("pairs", "blocks"))[0],
-        stages.one("threshold"),
-        stages.one("triplet_null", {"criterion": "zero_one"}) if "zero_one" in networks else None,
-        scope["entropy.estimator"],
-    )
-    false = {name: network.false for name, network in networks.items()}
-    return Inference(
-        networks={name: _frame(network) for name, network in networks.items()},
-        ranking=ranking and _frame(ranking),
-        expected_false=evidence.threshold.false,
-        expected_false_edges=false,
-        why=partial(explain, evidence, scope, false),
-        cohorts=next((pd.DataFrame(vars(c)) for c in stages.each(Parent("join", "cohorts"))), None),
-        expression=dataset.expression,
-        steps=dataset.steps,
-        warnings=cautions(dataset, components(dataset), evidence.threshold, networks),
-    )
+    given["read"] = lambda own: read.get(own.get("cohort"))
+    return Inference(_stages(scope, given, _threads(threads)))
 
 
 def evaluate(
@@ -237,6 +206,15 @@ def evaluate(
     listed = None if regulators is None else _names(regulators)
     lists = EdgeList(predicted[0], predicted[1], None), EdgeList(known[0], known[1], marks)
     return score_list(*lists, genes, listed, directed)[0]
+
+
+def _scope(settings: Settings) -> dict[str, Any]:
+    """For a matrix in memory, with what a saved result records of its settings."""
+    source = settings.datasets["frame"]
+    files = {role: str(path) for role, path in locate(source, settings.geo).items()}
+    del files["source"]
+    own = source.model_dump(mode="json", exclude_defaults=True) | {"source": "MATRIX"}
+    return settings.scope(source) | {"files": files, "settings": settings.analysis, "dataset": own}
 
 
 def _stages(scope: Mapping[str, Any], given: Mapping[str, Any], threads: int = 1) -> InMemory:
@@ -318,8 +296,9 @@ def _dataset(
     return dataset if regulators is None else replace(dataset, regulators=regulators)
 
 
-def _frame(found: Network | Ranking) -> pd.DataFrame:
-    genes = pd.Index(found.genes)
-    return pd.DataFrame(
-        columns(found) | {"source": genes[found.source], "target": genes[found.target]}
+def _known_targets(frame: pd.DataFrame) -> KnownTargets:
+    if frame.shape[1] < 2:
+        raise InputError("Regulons need two columns: regulators, then targets.")
+    return KnownTargets(
+        *targets_in(_names(frame.columns), frame.astype(str).fillna("").to_numpy().tolist())
     )

@@ -10,19 +10,21 @@ from entronet.settings.model import Source, fields
 CONFIG = "datasets: {a: {source: data.csv, sheet: sheet.csv, gold_standard: gold.tsv}}"
 REPORT = "report publish"
 SCORES = f"evaluate exports {REPORT}"
-MAIN = f"modules {SCORES}"
-NETWORKS = f"threshold triplets triplets network network {MAIN}"
+NETWORKS = f"threshold triplets triplets network network {SCORES}"
 NULLS = f"pair_null triplet_null {NETWORKS}"
-PREPARED = f"prepare expression gold embedding candidates ranking discretize pairs {NULLS}"
+ANSWERS = "samples modules regulons"
+PREPARED = (
+    f"prepare expression gold embedding candidates ranking discretize pairs {ANSWERS} {NULLS}"
+)
 CHANGES = {
     "report.title=New": REPORT,
     "ranking.top=10": f"candidates ranking {SCORES}",
     "ranking.enabled=false": SCORES,
     "network.criteria=aracne": SCORES,
-    "network.dpi_tolerance=0.1": f"triplets network {MAIN}",
+    "network.dpi_tolerance=0.1": f"triplets network {SCORES}",
     "network.condition_on=all": f"triplets network {SCORES}",
-    "network.subsamples=1": f"subsample network network {MAIN}",
-    "network.subsamples=2": f"subsample network network {MAIN}",
+    "network.subsamples=1": f"subsample network network {SCORES}",
+    "network.subsamples=2": f"subsample network network {SCORES}",
     "network.fdr=0.01": NETWORKS,
     "seed=1": NULLS,
     "entropy.estimator=ml": f"discretize pairs {NULLS}",  # smooth has bins of its own
@@ -32,7 +34,10 @@ CHANGES = {
     "filter.most_variable=125": PREPARED,
     "datasets.a.gold_standard=half.tsv": f"gold evaluate {REPORT}",
     "datasets.a.covariates=batch": PREPARED,
-    "datasets.a.regulators=regulators.txt": f"regulons {PREPARED}",  # planning does the reading
+    "datasets.a.regulators=regulators.txt": PREPARED,  # planning does the reading
+    "datasets.a.contrast=batch=1,0": f"rewiring changes {REPORT}",
+    "datasets.a.regulons=gold.tsv": f"known_targets regulons {REPORT}",
+    "datasets.a.gene_sets=sets.gmt": f"gene_sets modules exports {REPORT}",
     "chunks=3": "",
     "slurm.partition=long": "",
     "slurm.account=lab": "",
@@ -53,6 +58,7 @@ def project(tmp_path_factory):
     (folder / "half.tsv").write_text(
         "".join((folder / "gold.tsv").read_text().splitlines(True)[::2])
     )
+    (folder / "sets.gmt").write_text("first\t\tTF1\tTF2\tTF3\n")
     (folder / "my.yaml").write_text(CONFIG)
     rules_run("--config=my.yaml", cwd=folder)
     shutil.copytree(folder / "results/a", folder / "first")

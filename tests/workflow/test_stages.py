@@ -56,7 +56,11 @@ def run_by(path, found):
 
 def test_a_folder_imports_only_from_those_before_it():
     order = FOLDERS.split()
-    assert {path.name for path in PACKAGE.glob("[!_]*")} - set(order) == {"api.py", "py.typed"}
+    assert {path.name for path in PACKAGE.glob("[!_]*")} - set(order) == {
+        "api.py",
+        "result.py",
+        "py.typed",
+    }
     for path in PACKAGE.glob("*/**/*.py"):
         own = path.relative_to(PACKAGE).parts[0]
         theirs = {name.split(".")[1] for name in imported(path) if name.startswith("entronet.")}

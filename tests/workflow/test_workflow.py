@@ -93,6 +93,7 @@ def test_results_hold_one_run_and_the_users_own_files(project):
     assert run(project, "network.criteria=aracne")[1] == {"publish": 1}
     kept = {"aracne.tsv", "expression.tsv.gz", "report.html", "provenance.json", "notes.txt"}
     kept |= {"aracne.graphml", "ranking.tsv", "genes.tsv", "edges.xlsx", "config.yaml"}
+    kept |= {"samples.tsv", "drivers.tsv", "modules.tsv", "enrichment.tsv", "eigengenes.tsv"}
     assert set(results(project, "[!.]*.*")) == kept
 
 
@@ -180,9 +181,7 @@ def test_a_dry_run_estimates_and_computes_nothing(project):
 
 def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
     rules = run(project, "network.dpi_tolerance=0.2", options=["--name=loose"])[1]
-    assert rules == dict.fromkeys(
-        ["triplets", "network", "modules", "exports", "report", "publish"], 1
-    )
+    assert rules == dict.fromkeys(["triplets", "network", "exports", "report", "publish"], 1)
     loose = (project / "results/loose/aracne.tsv").read_bytes()
     assert len(loose) > len(results(project)["aracne.tsv"])
     assert 'href="loose/report.html"' in (project / "results/index.html").read_text()
@@ -194,7 +193,7 @@ def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
     assert "cache/triplets: 1 unused folder" in command("clean", "-n", cwd=project).stdout
     assert set(project.glob("cache/*/*")) == entries
     command("clean", cwd=project)
-    assert len(entries - set(project.glob("cache/*/*"))) == 5
+    assert len(entries - set(project.glob("cache/*/*"))) == 4
     (project / "results/test/aracne.tsv").unlink()
     assert run(project)[1] == {"publish": 1}
 

@@ -1,10 +1,9 @@
 """What a reader of a result must know: the same from the command, the report and Python."""
 
-import shlex
 from collections.abc import Iterator, Mapping
 
-from entronet.analysis.components import Components
-from entronet.core.characteristics import as_numbers, labels_of
+from entronet.analysis.answer import Answer
+from entronet.analysis.samples import Samples
 from entronet.core.dataset import Dataset
 from entronet.network.edges import Network, shared_edges
 from entronet.network.threshold import Threshold
@@ -16,15 +15,16 @@ SAMPLES_TO_TELL_CRITERIA_APART = 500
 
 
 def cautions(
-    dataset: Dataset, components: Components, threshold: Threshold, networks: Mapping[str, Network]
+    dataset: Dataset, answer: Answer, threshold: Threshold, networks: Mapping[str, Network]
 ) -> list[str]:
-    """Preparation's warnings, and those that follow from the networks."""
+    """Preparation's warnings, and those that follow from the networks and the samples."""
+    of_contrast = answer.changes.warnings if answer.changes else []
     if not dataset.freedom:  # preparation has said why the networks are empty
-        return dataset.warnings
+        return [*dataset.warnings, *of_contrast]
     power = _power(dataset.independent_values.shape[1], threshold, networks)
     has_edges = any(len(network.mi) for network in networks.values())
-    source = _main_source(dataset, components, threshold) if has_edges else ()
-    return [*dataset.warnings, *power, *source]
+    source = [*answer.samples.warnings, *_unexplained(answer.samples, threshold)]
+    return [*dataset.warnings, *power, *(source if has_edges else ()), *of_contrast]
 
 
 def _power(samples: int, threshold: Threshold, networks: Mapping[str, Network]) -> Iterator[str]:
@@ -60,20 +60,9 @@ def _criteria_agree(networks: Mapping[str, Network]) -> bool:
     return shared >= 0.9 * max(len(networks[name].mi) for name in ("aracne", "zero_one"))
 
 
-def _main_source(dataset: Dataset, components: Components, threshold: Threshold) -> Iterator[str]:
-    """The characteristic that explains most of the first component, if one does."""
-    explained, share = components.explained, components.shares[0]
-    name = max(explained, key=lambda name: explained[name][0], default=None)
-    if name is not None and explained[name][0] >= 0.5:
-        split = f" or make one network a group with --split-by {shlex.quote(name)}"
-        is_number = as_numbers(labels_of(dataset.characteristics[name])) is not None
-        yield (
-            f"{name!r} explains {explained[name][0]:.0%} of the first principal component, which "
-            f"holds {share:.0%} of the variance. Genes that follow it are linked for that reason "
-            f"alone. Unless you want that, remove it with --covariates {shlex.quote(name)}"
-            f"{'' if is_number else split}."
-        )
-    elif 2 * threshold.significant > threshold.observed[0] and share > 0.2:
+def _unexplained(samples: Samples, threshold: Threshold) -> Iterator[str]:
+    share, is_named = samples.shares[0], samples.is_explained or samples.warnings
+    if 2 * threshold.significant > threshold.observed[0] and share > 0.2 and not is_named:
         yield (
             f"Most pairs are significant, and the first principal component holds {share:.0%} of "
             "the variance. No known characteristic explains it. If the samples mix cell types or "

@@ -1,43 +1,155 @@
-"""The table from which VIPER infers the regulators' activities."""
+"""Each regulator's targets, and its activity in each sample as those show it."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from entronet.core.arrays import Floats, Integers
+from entronet.analysis.knowledge import KnownTargets
+from entronet.analysis.space import gene_space
+from entronet.analysis.targets import best_targets
+from entronet.core.arrays import Floats, Integers, Mask
+from entronet.core.dataset import Dataset
+from entronet.core.errors import InputError, a_few, counted
+from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, stage
-from entronet.io.tables import write_pairs
-from entronet.network.edges import Network, places_in_groups
-from entronet.network.variants import MAIN_NETWORK
+from entronet.io.tables import Column, Numbered, write_matrix, write_table
+from entronet.prepare.axes import profiles
 
 REGULON_TARGETS = 50
+FEWEST_KNOWN_TARGETS = 5
 
 
 @dataclass(frozen=True)
-class Regulon:
-    regulator: Integers
+class Regulons:
+    """Genes are numbered as the dataset's rows."""
+
+    names: list[str]
+    own_gene: Integers  # of each regulator, or -1 if it was not measured
+    is_known: Mask  # whether the user gave its targets
+    activity: Floats  # [regulator, sample]
+    regulator: Integers  # this and the next three have an entry for each target, by regulator
     target: Integers
-    mor: Floats  # the mode of regulation: Spearman's correlation
-    likelihood: Floats  # information over that of the regulator's best target
+    mor: Floats  # the mode of regulation: Spearman's correlation, or a known target's sign
+    likelihood: Floats  # the evidence, over that for the regulator's best target
     genes: list[str]
+    samples: list[str]
+    notes: list[str]
+
+    @property
+    def table(self) -> dict[str, Column]:
+        return {
+            "regulator": Numbered(self.names, self.regulator),
+            "target": Numbered(self.genes, self.target),
+            "mor": self.mor,
+            "likelihood": self.likelihood,
+        }
+
+    def weighted(self) -> Iterator[tuple[Integers, Floats]]:
+        """Each regulator's targets, and their weights in its activity."""
+        starts = np.searchsorted(self.regulator, np.arange(len(self.names) + 1))
+        for own in map(slice, starts[:-1], starts[1:]):
+            yield self.target[own], _weights(self.mor[own], self.likelihood[own])
+
+
+class _Regulon(NamedTuple):
+    own_gene: int
+    targets: Integers
+    mor: Floats
+    likelihood: Floats
+
+
+def _weights(mor: Floats, likelihood: Floats) -> Floats:
+    """Of length 1, so that independent targets give an activity of variance 1."""
+    weights = np.sign(mor) * likelihood**2
+    return np.asarray(weights / np.linalg.norm(weights).clip(1e-12))
+
+
+def _write(found: Regulons, folder: Path) -> None:
+    folder.mkdir()
+    if found.names:
+        write_table(found.table, folder / "regulon.tsv")
+        matrix = found.names, found.samples, found.activity
+        write_matrix("regulator", *matrix, folder / "activity.tsv.gz")
 
 
 @stage(
-    parents={"network": MAIN_NETWORK, "regulators": Parent("prepare", field="regulators")},
+    parents={"dataset": Parent("prepare"), "known": Parent("known_targets")},
     outputs={
         "regulons": Output("regulons.npz"),
-        "table": Output("regulon.tsv", write_pairs, place=""),
+        "files": Output("files", _write, place="", holds=("regulon.tsv", "activity.tsv.gz")),
     },
-    when=lambda scope: scope["dataset.regulators"],
+    cost=lambda size, _: Cost(size.values / 4 + size.genes / 3e4, 35 * size.values, size.values),
 )
-def regulons(network: Network, regulators: list[str]) -> Regulon:
-    """Each regulator's best targets. Two linked regulators are each other's target."""
-    ends = np.c_[network.source, network.target].ravel()
-    places = np.flatnonzero(ends < len(regulators))
-    places = places[places_in_groups(ends[places]) < REGULON_TARGETS]
-    places = places[np.argsort(ends[places], kind="stable")]
-    source, mi = ends[places], network.mi[places // 2]
-    likelihood = (mi / mi[np.searchsorted(source, source)]).round(4)
-    return Regulon(
-        source, ends[places ^ 1], network.spearman[places // 2], likelihood, network.genes
+def regulons(dataset: Dataset, known: KnownTargets | None) -> Regulons:
+    """Those of the user's regulators, or else of the organism's factors, and any that are known."""
+    given, notes = _known(dataset, known) if known else ({}, [])
+    found = dict(given)
+    activity: Floats = np.empty((0, len(dataset.samples)), np.float32)
+    with threadpool_limits(1):  # the sums of BLAS differ with its threads
+        if len(sources := _regulators(dataset)):
+            space = gene_space(dataset.values)
+            best = best_targets(dataset.values, space, sources, REGULON_TARGETS)
+            for gene, *rest in zip(sources, *best, strict=True):
+                name = dataset.features[gene]
+                found[f"{name} (inferred)" if name in given else name] = _Regulon(gene, *rest)
+        if found:
+            rows = space.profiles if len(sources) else profiles(dataset.values)
+            sums = [_weights(r.mor, r.likelihood) @ rows[r.targets] for r in found.values()]
+            activity = np.array(sums) * np.float32(np.sqrt(len(dataset.samples) - 1))
+    every, nothing = found.values(), np.empty(0, np.float32)
+    return Regulons(
+        names=list(found),
+        own_gene=np.array([each.own_gene for each in every], int),
+        is_known=np.arange(len(found)) < len(given),
+        activity=activity.round(3) + 0,
+        regulator=np.arange(len(found)).repeat([len(each.targets) for each in every]),
+        target=np.concatenate([np.empty(0, int), *(each.targets for each in every)]),
+        mor=np.concatenate([nothing, *(each.mor for each in every)]),
+        likelihood=np.concatenate([nothing, *(each.likelihood for each in every)]),
+        genes=dataset.features,
+        samples=dataset.samples,
+        notes=notes,
     )
+
+
+def _regulators(dataset: Dataset) -> Integers:
+    from entronet.genes import match_names, transcription_factors
+
+    names = dataset.regulators or []
+    if not names and dataset.organism:
+        names = list(match_names(transcription_factors(dataset.organism), dataset).values())
+    return np.flatnonzero(np.isin(dataset.features, names))
+
+
+def _known(dataset: Dataset, known: KnownTargets) -> tuple[dict[str, _Regulon], list[str]]:
+    """The regulons that have enough targets among the genes, and a note of what was left out."""
+    from entronet.genes import match_names
+
+    genes = match_names([*known.regulators, *known.targets], dataset)
+    row = {gene: at for at, gene in enumerate(dataset.features)}
+    weights: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for name, target, weight in zip(known.regulators, known.targets, known.weights, strict=True):
+        own = weights[genes.get(name, name)]
+        if target in genes:
+            own[row[genes[target]]].append(weight)
+    found = {}
+    for name, own in weights.items():
+        means = {gene: sum(each) / len(each) for gene, each in own.items() if sum(each)}
+        if len(means) >= FEWEST_KNOWN_TARGETS:
+            signed = np.array(list(means.values()), np.float32)
+            sizes = np.sqrt(abs(signed) / abs(signed).max()).round(4)  # which `_weights` squares
+            found[name] = _Regulon(row.get(name, -1), np.array(list(means)), np.sign(signed), sizes)
+    if not found:
+        raise InputError(
+            f"No known regulon has {FEWEST_KNOWN_TARGETS} targets among the genes. The targets "
+            f"are {a_few(known.targets)}; the matrix has {a_few(dataset.features)}."
+        )
+    note = f"Scored {counted(len(found), 'known regulon')}"
+    if left := len(weights) - len(found):
+        note += f", and left out {left:,} with under {FEWEST_KNOWN_TARGETS} targets among the genes"
+    return found, [f"{note}."]

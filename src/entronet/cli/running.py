@@ -55,10 +55,17 @@ def run(
         option("Keep samples by tissue=liver or title=*smoker*. May be repeated."),
     ] = None,
     split_by: Annotated[str | None, option("One network a group: sex, or title=*a*,*b*.")] = None,
-    covariates: Annotated[str | None, option("To regress out, such as batch,age.")] = None,
+    covariates: Annotated[
+        str | None, option("To regress out, such as batch,age or cluster.")
+    ] = None,
     unit: Annotated[
         str | None, option("What names each sample's individual, such as donor. Each counts once.")
     ] = None,
+    contrast: Annotated[
+        str | None, option("Groups to compare: status=1,0, or status=1 against the rest.")
+    ] = None,
+    regulons: Annotated[Path | None, option("Known targets of regulators, to score too.")] = None,
+    gene_sets: Annotated[Path | None, option("A GMT file of sets to name modules by.")] = None,
     name: Annotated[str | None, option("The results' folder. Default: from SOURCE.")] = None,
     config: Config = None,
     changes: Changes = None,
@@ -104,6 +111,9 @@ def run(
         split_by=split_by,
         covariates=covariates,
         unit=unit,
+        contrast=contrast,
+        regulons=regulons,
+        gene_sets=gene_sets,
     )
     if not settings.datasets:
         raise InputError("There is no dataset. Name a file, or list 'datasets' in the config.")
@@ -165,6 +175,7 @@ def _print_result(folder: Path, said: list[str]) -> None:
     print(
         f"{folder.name}: {counted(result['genes'], 'gene')}, {counted(result['samples'], 'sample')}"
     )
+    print("\n".join([*result["answer"], "Preparation:"]))
     for step in result["steps"]:
         print(f"  {step['action']}")
     print(f"Significant pairs: {result['significant_pairs']:,} of {result['pairs']:,}")

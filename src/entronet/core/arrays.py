@@ -34,6 +34,17 @@ def row_batches(matrix: NDArray[Any]) -> Iterator[slice]:
     return (slice(first, first + step) for first in range(0, len(matrix), step))
 
 
+def means_by(group: Integers, rows: Floats) -> Floats:
+    """[row, group]: the mean of each group's columns, without NaN. Groups count up from 0."""
+    order, sizes = np.argsort(group, kind="stable"), np.bincount(group)
+    if len(sizes) == len(group):
+        return rows[:, order]
+    starts = sizes.cumsum() - sizes
+    known = np.add.reduceat(~np.isnan(rows[:, order]), starts, axis=1, dtype=np.int32)
+    total = np.add.reduceat(np.nan_to_num(rows[:, order]), starts, axis=1)
+    return np.asarray(total / np.where(known, known, np.nan), rows.dtype)
+
+
 def margins(codes: Codes, bins: int) -> Integers:
     """[gene, bin]: the samples in each bin, and last those without a value."""
     counts = np.empty((len(codes), bins + 1), np.int64)

@@ -3,6 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -74,6 +75,21 @@ class InMemory(Chain[Outputs]):
         self._given = given
         self._wrapped: dict[int, Outputs] = {}
         self._computed: dict[str, Outputs] = {}
+        self._history = History()
+
+    def under(self, changes: Scope, history: History) -> "InMemory":
+        """The same stages with more in their scope. What has been computed is not again."""
+        changed = copy(self)
+        changed.scope, changed._history = {**self.scope, **changes}, history
+        changed._seen, changed._computed = {}, dict(self._computed)
+        return changed
+
+    def made(self) -> Iterator[tuple[Stage, Scope, Outputs]]:
+        """Each stage that was followed, with its scope and its outputs."""
+        for question, outputs in self._seen.items():
+            name, changes = json.loads(question)
+            if outputs is not None:
+                yield STAGES[name], {**self.scope, **changes}, outputs
 
     def each(self, parent: Parent, changes: Scope = UNCHANGED) -> list[Any]:
         """An output's value in each variant."""
@@ -94,7 +110,9 @@ class InMemory(Chain[Outputs]):
             }
             paths = {role: Path(path) for role, path in files.items()}
             offered = {"files": paths, "threads": self.threads, "hold": self.hold}
-            values = stage.call(inputs, settings, chunk=0, chunks=1, history=History(), **offered)
+            values = stage.call(
+                inputs, settings, chunk=0, chunks=1, history=self._history, **offered
+            )
             self._computed[work] = {
                 name: self.hold(value) if isinstance(value, Iterator) else value
                 for name, value in values.items()

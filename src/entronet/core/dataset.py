@@ -42,6 +42,8 @@ class Dataset:
     wanted_samples: list[str] | None = None
     steps: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    outliers: list[str] = field(default_factory=list)  # samples that lie far from the others
+    individual: Integers | None = None  # of each sample, if some repeat others
     pooled: Floats | None = None  # [gene, individual], if some samples repeat others
     freedom: float = 1.0
     """The share of the samples' degrees of freedom that preparation left, or 0 if too few are
@@ -60,6 +62,13 @@ class Dataset:
     def independent_values(self) -> Floats:
         """The columns that the networks count."""
         return self.values if self.pooled is None else self.pooled
+
+    @property
+    def individuals(self) -> Integers:
+        """Each sample's individual, from 0."""
+        if self.individual is None:
+            return np.arange(len(self.samples))
+        return np.unique(self.individual, return_inverse=True)[1]
 
     @property
     def expression(self) -> "pd.DataFrame":
@@ -110,6 +119,7 @@ class Dataset:
             action,
             values=self.values[:, columns],
             samples=[self.samples[at] for at in columns],
+            individual=None if self.individual is None else self.individual[columns],
             characteristics={k: [v[at] for at in columns] for k, v in self.characteristics.items()},
         )
 

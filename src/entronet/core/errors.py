@@ -16,6 +16,12 @@ def a_few(names: Iterable[object]) -> str:
     return (", ".join(first[:4]) or "no names") + (" and more" if len(first) > 4 else "")
 
 
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    """'a, b and c'."""
+    *first, last = words
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
 def counted(number: int, noun: str) -> str:
     """'1 gene' or '1,200 genes'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

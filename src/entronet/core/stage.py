@@ -41,6 +41,10 @@ class Output:
     holds: Sequence[str] = ()
     """The files of a folder that is unpacked into the result."""
 
+    def place_of(self, name: str) -> str:
+        """The path in a result of the file or folder with this name."""
+        return f"{self.place or '.'}/{'' if self.holds else name}"
+
 
 @dataclass(frozen=True)
 class History:

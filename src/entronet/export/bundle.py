@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entronet.analysis.modules import Modules
+from entronet.core.arrays import Floats
 from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, stage
-from entronet.io.tables import write_table
+from entronet.io.tables import Column, write_table
 from entronet.network.costs import most_edges
 from entronet.network.edges import Network, by_criterion, degrees
 from entronet.network.variants import NETWORKS
@@ -21,9 +22,17 @@ from entronet.ranking import Ranking
 @dataclass(frozen=True)
 class Bundle:
     genes: list[str]
+    identifiers: list[str]  # the names of their rows, as they were given
     of_genes: Mapping[str, NDArray[Any]]
+    membership: Floats
     networks: Mapping[str, Network]
     ranking: Ranking | None
+
+    @property
+    def table(self) -> dict[str, Column]:
+        edges = {f"{name}_edges": degrees(network) for name, network in self.networks.items()}
+        last: dict[str, Column] = {"membership": self.membership, "identifier": self.identifiers}
+        return {"gene": self.genes, **self.of_genes, **edges, **last}
 
 
 def _write(bundle: Bundle, folder: Path) -> None:
@@ -31,8 +40,7 @@ def _write(bundle: Bundle, folder: Path) -> None:
     from entronet.export.workbook import write_workbook
 
     folder.mkdir()
-    edges = {f"{name}_edges": degrees(network) for name, network in bundle.networks.items()}
-    write_table({"gene": bundle.genes, **bundle.of_genes, **edges}, folder / "genes.tsv")
+    write_table(bundle.table, folder / "genes.tsv")
     for name, network in bundle.networks.items():
         write_graphml(network, bundle.of_genes, folder / f"{name}.graphml")
     ranked = {"ranking": bundle.ranking} if bundle.ranking else {}
@@ -45,6 +53,7 @@ _FILES = "genes.tsv", "{criterion}.graphml", "edges.xlsx"
 @stage(
     parents={
         "regulators": Parent("prepare", field="regulators"),
+        "identifiers": Parent("prepare", field="identifiers"),
         "networks": NETWORKS,
         "ranking": Parent("ranking"),
         "modules": Parent("modules"),
@@ -54,6 +63,7 @@ _FILES = "genes.tsv", "{criterion}.graphml", "edges.xlsx"
 )
 def exports(
     regulators: list[str] | None,
+    identifiers: dict[str, str],
     networks: Iterable[Network],
     ranking: Ranking | None,
     modules: Modules,
@@ -64,4 +74,5 @@ def exports(
     of_genes: dict[str, NDArray[Any]] = {"module": modules.of_genes}
     if regulators:
         of_genes["regulator"] = np.arange(len(genes)) < len(regulators)
-    return Bundle(genes, of_genes, named, ranking)
+    given = [identifiers.get(gene, gene) for gene in genes]
+    return Bundle(genes, given, of_genes, modules.membership, named, ranking)

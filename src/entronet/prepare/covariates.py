@@ -1,6 +1,7 @@
 """Regress known covariates, such as batch, out of every gene."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from entronet.core.arrays import Floats, Integers
 from entronet.core.characteristics import as_numbers, labels_of
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few, counted
+from entronet.prepare.clusters import find_clusters, sample_components
 from entronet.prepare.draws import draws
 from entronet.prepare.levels import differs_by_level, equalised
 from entronet.prepare.samples import characteristic
@@ -15,10 +17,25 @@ from entronet.prepare.ties import tied_floor
 
 SAMPLES_A_TERM = 5
 """With fewer, the residuals of independent genes are so alike that they are linked."""
+CLUSTER = "cluster"
+"""As a covariate, the clusters that the samples form, unless they have such a characteristic."""
+
+
+def names_cluster(covariates: Sequence[str]) -> bool:
+    return CLUSTER in (name.strip().lower() for name in covariates)
 
 
 def regress(dataset: Dataset, covariates: Sequence[str]) -> Dataset:
     """Least squares for each gene, which keeps its mean. Values tied at its lowest stay so."""
+    if names_cluster(covariates) and CLUSTER not in dataset.characteristics:
+        covariates = [name for name in covariates if not names_cluster([name])]
+        cluster = find_clusters(sample_components(regress(dataset, covariates).values)[0])
+        described = dataset.characteristics | {CLUSTER: list(map(str, cluster))}
+        dataset = replace(dataset, characteristics=described)
+        if cluster.max() > 1:
+            covariates = [*covariates, CLUSTER]
+        else:
+            dataset = dataset.warned("The samples form no clusters, so none were removed.")
     if not covariates:
         return dataset
     terms, kinds, groupings = zip(*(_terms(dataset, name) for name in covariates), strict=True)
@@ -49,11 +66,17 @@ def regress(dataset: Dataset, covariates: Sequence[str]) -> Dataset:
     return dataset.after(action, values=np.concatenate(parts))
 
 
+def design_of(dataset: Dataset, covariates: Sequence[str]) -> Floats:
+    """[sample, term]: what `regress` removes, without the intercept."""
+    nothing = np.empty((len(dataset.samples), 0))
+    return np.hstack([nothing, *(_terms(dataset, name)[0] for name in covariates)])
+
+
 def terms_spent(dataset: Dataset, covariates: Sequence[str], individual: Integers) -> float:
     """The degrees of freedom that `regress` takes from the means of the individuals."""
     if not covariates:
         return 0
-    design = np.hstack([_terms(dataset, name)[0] for name in covariates])
+    design = design_of(dataset, covariates)
     basis, sizes, _ = np.linalg.svd(design - design.mean(axis=0), full_matrices=False)
     sums = (np.bincount(individual, column) for column in basis.T[sizes > 1e-9])
     return float(sum(np.sum(each**2 / np.bincount(individual)) for each in sums))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from entronet.core.arrays import Integers, row_batches
+from entronet.core.arrays import Integers, means_by, row_batches
 from entronet.core.characteristics import labels_of
 from entronet.core.dataset import Dataset
 from entronet.core.errors import MIN_SAMPLES, a_few, counted
@@ -105,6 +105,7 @@ def pool(
     """Average each individual's samples for the networks, and note the freedom that is left."""
     sizes = np.bincount(individual)
     count, spent = len(sizes), terms_spent(dataset, covariates, individual)
+    dataset = replace(dataset, individual=individual if count < len(individual) else None)
     if count < MIN_SAMPLES or count - spent < MIN_SAMPLES - 2:
         left = " that the covariates leave" if count >= MIN_SAMPLES else ""
         return replace(dataset, freedom=0.0).warned(
@@ -118,10 +119,7 @@ def pool(
     order, starts = np.argsort(individual, kind="stable"), sizes.cumsum() - sizes
     means = np.empty((len(dataset.values), count), np.float32)
     for rows in row_batches(dataset.values):
-        some = dataset.values[rows][:, order].astype(np.float64)
-        known = np.add.reduceat(~np.isnan(some), starts, axis=1, dtype=int)
-        sums = np.add.reduceat(np.nan_to_num(some), starts, axis=1)
-        means[rows] = sums / np.where(known, known, np.nan)
+        means[rows] = means_by(individual, dataset.values[rows].astype(np.float64))
     names = [min(dataset.samples[at] for at in group) for group in np.split(order, starts[1:])]
     pooled = replace(dataset, values=means, samples=names)
     # A mean of more samples is less noisy and less often 0, in all genes alike. Repeats that were

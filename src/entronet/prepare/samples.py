@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -93,7 +94,7 @@ def flag_outliers(dataset: Dataset) -> Dataset:
     if not far.any():
         return dataset
     names = [dataset.samples[at] for at in np.argsort(-distance)[: far.sum()]]
-    return dataset.warned(
+    return replace(dataset, outliers=names).warned(
         f"{counted(len(names), 'sample')} far from the others, and kept: {', '.join(names[:20])}. "
         f"To leave one out, add --select 'sample!={names[0]}'."
     )

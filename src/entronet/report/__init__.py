@@ -5,6 +5,8 @@ CAPTIONS = {
     "and the middle 90%. A sample that sticks out once prepared may be a poor one.",
     "components": "The samples along the two directions in which they differ most. Groups that lie "
     "apart link all the genes that differ between them.",
+    "regulators": "The regulators whose targets differ most between the groups. A bar is hollow "
+    "where chance could explain the difference.",
     "evidence": "The gap between the curves is dependence that chance does not explain. Genes with "
     "tied or missing values have thresholds of their own; the line marks the lowest. "
     "Sparser networks are cut higher.",

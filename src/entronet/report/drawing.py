@@ -40,3 +40,9 @@ def log_scale(axes: Axes, axis: str, most: float) -> None:
     getattr(axes, f"set_{axis}ticks")(ticks, labels)
     getattr(axes, f"set_{axis}lim")(0.7, top)
     axes.minorticks_off()
+
+
+def new_figure(x_label: str, y_label: str) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(5, 3.4))
+    figure.subplots_adjust(left=0.17, bottom=0.15, right=0.97, top=0.89)
+    return figure, figure.add_subplot(xlabel=x_label, ylabel=y_label)

@@ -1,20 +1,18 @@
 """The report's figures, as SVG."""
 
 from collections.abc import Mapping
-from itertools import cycle
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from entronet.core.arrays import Floats
-from entronet.core.characteristics import as_numbers, labels_of
 from entronet.information.kernels.grid import LOWER_EDGES
 from entronet.network.edges import Network, degrees, shared_edges
 from entronet.network.threshold import Threshold
-from entronet.report.drawing import as_svg, label, log_scale
-from entronet.report.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
+from entronet.report.answers import colourings, draw_regulators, draw_samples
+from entronet.report.drawing import as_svg, log_scale, new_figure
+from entronet.report.pages import BLUE, GREEN, GREY, ORANGE, PINK
 from entronet.report.summary import Run
 from entronet.settings.labels import NAMES
 
@@ -30,8 +28,10 @@ CHARACTERISTICS = 4
 def draw(run: Run) -> dict[str, str]:
     """By name. Those that would be empty are left out."""
     figures = {"distributions": _distributions(run), "evidence": _evidence(run.threshold)}
-    for at, name in enumerate(list(run.components.explained)[:CHARACTERISTICS] or [""], 1):
-        figures[f"components_{at}"] = _components(run, name)
+    for at, name in enumerate(list(colourings(run.answer.samples))[:CHARACTERISTICS] or [""], 1):
+        figures[f"components_{at}"] = draw_samples(run.answer.samples, name)
+    if (changes := run.answer.changes) and changes.regulators["q"]:
+        figures["regulators"] = draw_regulators(changes)
     if linked := {name: network for name, network in run.networks.items() if len(network.mi)}:
         figures |= {"thresholds": _thresholds(linked), "degrees": _degrees(linked)}
         if (shared := shared_edges(run.networks)) is not None:
@@ -73,39 +73,9 @@ def _quantiles(values: Floats) -> Floats:
     return np.take_along_axis(np.sort(values, axis=0), places, axis=0)
 
 
-def _components(run: Run, name: str) -> Figure:
-    scores, shares = run.components.scores, run.components.shares
-    figure, axes = _figure(
-        f"Component 1 ({shares[0]:.0%} of the variance)", f"Component 2 ({shares[1]:.0%})"
-    )
-    dots: dict[str, Any] = {"s": 22 if scores.shape[1] < 300 else 9, "linewidths": 0}
-    dots["rasterized"] = scores.shape[1] > 1000
-    if not name:
-        axes.scatter(*scores, color=BLUE, alpha=0.7, **dots)
-        return figure
-    labels = labels_of(run.dataset.characteristics[name])
-    axes.set_title(label(name, 36), loc="left")
-    if (numbers := as_numbers(labels)) is not None:
-        axes.scatter(*scores[:, ~np.isfinite(numbers)], color="#bbbbbb", marker="X", **dots)
-        figure.colorbar(axes.scatter(scores[0], scores[1], c=numbers, cmap="viridis", **dots))
-        return figure
-    levels = sorted(set(labels), key=lambda level: (not level, len(level) * level.isdigit(), level))
-    colours = (BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY)
-    handles = [
-        axes.scatter(*scores[:, np.array(labels) == level], color=colour, marker=marker, **dots)
-        for level, colour, marker in zip(levels, cycle(colours), cycle("os^DvP"))
-    ]
-    figure.subplots_adjust(right=0.69)
-    shown = [label(level or "unknown", 20) for level in levels]
-    size, gap = (6.5, 0.15) if len(levels) > 12 else (8, 0.5)
-    spacing = {"handletextpad": 0, "labelspacing": gap, "borderpad": 0}
-    figure.legend(handles, shown, loc=(0.69, 0.14), frameon=False, fontsize=size, **spacing)
-    return figure
-
-
 def _evidence(threshold: Threshold) -> Figure:
     """How many pairs reach each information, against how many would by chance."""
-    figure, axes = _figure("Mutual information (nats)", "Pairs with at least this much")
+    figure, axes = new_figure("Mutual information (nats)", "Pairs with at least this much")
     reached = threshold.observed > 0
     axes.plot(LOWER_EDGES[reached], threshold.observed[reached], color=BLUE, label="Observed")
     axes.plot(LOWER_EDGES, threshold.expected, "--", color=GREY, label="Shuffled")
@@ -119,7 +89,7 @@ def _evidence(threshold: Threshold) -> Figure:
 
 
 def _thresholds(networks: Mapping[str, Network]) -> Figure:
-    figure, axes = _figure("Mutual information (nats)", "Edges with at least this much")
+    figure, axes = new_figure("Mutual information (nats)", "Edges with at least this much")
     for name, network in networks.items():
         edges = np.unique(np.geomspace(1, len(network.mi), 200).round().astype(int))
         colour, _, dashes = STYLES[name]
@@ -130,7 +100,7 @@ def _thresholds(networks: Mapping[str, Network]) -> Figure:
 
 
 def _overlap(networks: Mapping[str, Network], shared: int) -> Figure:
-    figure, axes = _figure("Edges", "")
+    figure, axes = new_figure("Edges", "")
     figure.subplots_adjust(left=0.23)
     parts = {
         "Both": shared,
@@ -146,7 +116,7 @@ def _overlap(networks: Mapping[str, Network], shared: int) -> Figure:
 
 
 def _degrees(networks: Mapping[str, Network]) -> Figure:
-    figure, axes = _figure("Edges at a gene", "Genes with at least this many")
+    figure, axes = new_figure("Edges at a gene", "Genes with at least this many")
     most = np.ones(2)
     for name, network in networks.items():
         degree = degrees(network)
@@ -165,19 +135,13 @@ def _degrees(networks: Mapping[str, Network]) -> Figure:
 
 
 def _precision(scores: Mapping[str, Any]) -> Figure:
-    figure, axes = _figure("Recall: share of the known edges found", "Precision")
+    figure, axes = new_figure("Recall: share of the known edges found", "Precision")
     for name, score in scores.items():
         colour, _, dashes = STYLES[name]
         axes.plot(*np.reshape(score["curve"], (-1, 2)).T, dashes, color=colour, label=NAMES[name])
     axes.axhline(score["chance"], color=GREY, linewidth=0.8, label="Chance")
     axes.set(xlim=(0, None), ylim=(-0.02, 1.02))
     return _with_legend(figure)
-
-
-def _figure(x_label: str, y_label: str) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(5, 3.4))
-    figure.subplots_adjust(left=0.17, bottom=0.15, right=0.97, top=0.89)
-    return figure, figure.add_subplot(xlabel=x_label, ylabel=y_label)
 
 
 def _with_legend(figure: Figure) -> Figure:

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from entronet import export
+from entronet.analysis.answer import significant
 from entronet.analysis.regulons import REGULON_TARGETS
+from entronet.analysis.tables import rows_of
 from entronet.core.files import PACKAGE
 from entronet.network.edges import degrees
 from entronet.report import CAPTIONS
@@ -30,7 +32,7 @@ def render(
     inputs: Mapping[str, Any],
 ) -> str:
     main = run.main
-    degree, module, fdr = degrees(main), run.modules, settings["network"]["fdr"]
+    degree, fdr = degrees(main), settings["network"]["fdr"]
     by_degree = np.argsort(-degree, kind="stable")
     scripts = [*(PACKAGE / "report" / "vendor").glob("*.js"), PACKAGE / "report" / "explorer.js"]
     return fill(
@@ -54,7 +56,8 @@ def render(
         shown=SHOWN,
         linked={name: np.count_nonzero(degrees(each)) for name, each in run.networks.items()},
         hubs={gene: degree[gene] for gene in by_degree[:SHOWN] if degree[gene]},
-        members=[by_degree[module[by_degree] == at + 1] for at in range(min(module.max(), SHOWN))],
+        rows_of=rows_of,
+        significant=significant,
         at_rates={
             rate: [np.count_nonzero(each.q <= rate * (1 + 1e-6)) for each in run.networks.values()]
             for rate in RATES

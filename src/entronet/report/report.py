@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from entronet.analysis.components import components
+from entronet.analysis.answer import Answer
+from entronet.analysis.changes import Changes
 from entronet.analysis.modules import Modules
+from entronet.analysis.regulons import Regulons
+from entronet.analysis.samples import Samples
 from entronet.core.dataset import Dataset
 from entronet.core.size import Cost, Size
 from entronet.core.stage import History, Output, Parent, Scope, stage
@@ -37,7 +40,10 @@ def _cost(size: Size, scope: Scope) -> Cost:
         "threshold": Parent("threshold"),
         "networks": NETWORKS,
         "ranking": Parent("ranking"),
+        "samples": Parent("samples"),
         "modules": Parent("modules"),
+        "regulons": Parent("regulons"),
+        "changes": Parent("changes"),
         "scores": Parent("evaluate"),
     },
     settings=["name", "settings", "inputs"],
@@ -56,7 +62,10 @@ def report(
     threshold: Threshold,
     networks: Iterable[Network],
     ranking: Ranking | None,
+    samples: Samples,
     modules: Modules,
+    regulons: Regulons,
+    changes: Changes | None,
     scores: dict[str, Any] | None,
     name: str,
     settings: Mapping[str, Any],
@@ -70,12 +79,11 @@ def report(
     run = Run(
         read,
         dataset,
-        components(dataset),
+        Answer(samples, modules, regulons, changes),
         {"bins": bins, "witness_bins": witness_bins},
         threshold,
         by_criterion(networks),
         ranking,
-        modules.of_genes,
         scores or {},
     )
     figures = draw(run)

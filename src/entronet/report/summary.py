@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from entronet.analysis.answer import Answer
 from entronet.analysis.cautions import cautions
-from entronet.analysis.components import Components
-from entronet.core.arrays import Integers
 from entronet.core.dataset import Dataset
 from entronet.network.edges import Network
 from entronet.network.threshold import Threshold
@@ -20,12 +19,11 @@ class Run:
 
     read: Dataset | None  # joined cohorts were read one by one
     dataset: Dataset
-    components: Components
+    answer: Answer
     bins: Mapping[str, int]
     threshold: Threshold
     networks: Mapping[str, Network]  # the strictest criterion first
     ranking: Ranking | None
-    modules: Integers  # of each gene
     evaluation: Mapping[str, Any]  # "scores" by name and "notes", if there is a gold standard
 
     @property
@@ -50,7 +48,8 @@ def summarize(run: Run) -> dict[str, Any]:
         "edges": {name: len(network.mi) for name, network in run.networks.items()},
         "expected_false_edges": {name: network.false for name, network in run.networks.items()},
         "ranked_pairs": run.ranking and len(run.ranking.score),
-        "modules": int(run.modules.max()),
+        "modules": len(run.answer.modules.eigengenes),
+        "answer": run.answer.lines(),
         "evaluation": {n: {k: v for k, v in s.items() if k != "curve"} for n, s in scores.items()},
-        "warnings": cautions(dataset, run.components, run.threshold, run.networks),
+        "warnings": cautions(dataset, run.answer, run.threshold, run.networks),
     }

@@ -69,13 +69,29 @@ def _condition(text: str) -> str:
     return text
 
 
+def _contrast(text: str) -> str:
+    if not re.fullmatch(r"[^=]*[^=!]=.+", text):
+        raise ValueError("should look like 'status=tumour,normal', or 'status=tumour' for the rest")
+    return text
+
+
 Place = Annotated[str, BeforeValidator(_place)]
 Url = Annotated[str, Field(pattern="^https?://"), AfterValidator(lambda url: url.rstrip("/"))]
 _AUTO = BeforeValidator(lambda value: None if _word(value) == "auto" else value)
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
-ROLES = ("source", "sheet", "annotation", "regulators", "genes", "samples", "gold_standard")
+ROLES = (
+    "source",
+    "sheet",
+    "annotation",
+    "regulators",
+    "genes",
+    "samples",
+    "gold_standard",
+    "regulons",
+    "gene_sets",
+)
 OF_A_COHORT = (
     "source",
     "annotation",
@@ -149,11 +165,26 @@ class Source(Section):
     )
     covariates: Annotated[
         tuple[str, ...], BeforeValidator(lambda v: v.split(",") if isinstance(v, str) else v)
-    ] = Field(default=(), description="Characteristics to regress out, such as `batch`.")
+    ] = Field(
+        default=(),
+        description="Characteristics to regress out, such as `batch`. `cluster` stands for the "
+        "clusters that the samples form.",
+    )
     unit: str | None = Field(
         default=None,
         description="A characteristic that names each sample's individual, such as `donor`. An "
         "individual counts once. `sample` declares all samples independent.",
+    )
+    contrast: Annotated[str, AfterValidator(_contrast)] | None = Field(
+        default=None,
+        description="Two groups to compare, as in `er_status=1,0` or `title=*current*,*never*`. "
+        "With one value, that group against the rest.",
+    )
+    regulons: Place | None = Field(
+        default=None, description="Known targets to score too: a regulator and a target a line."
+    )
+    gene_sets: Place | None = Field(
+        default=None, description="A GMT file of sets to name modules by. Unset: Gene Ontology."
     )
     sha256: dict[str, str] = Field(
         default={},
@@ -385,6 +416,11 @@ class Settings(Section):
             if name.lower() == "index.html":
                 raise ValueError("needs another name than index.html, which lists the results")
         return datasets
+
+    @property
+    def analysis(self) -> dict[str, Any]:
+        """The settings on which results depend, but for the datasets' own."""
+        return self.model_dump(mode="json", exclude={"datasets", "chunks", "geo", "slurm"})
 
     def scope(self, dataset: Source | None = None) -> dict[str, Any]:
         """The names by which stages ask for settings. A dataset's own start with `dataset.`."""

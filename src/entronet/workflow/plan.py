@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from entronet.analysis.groups import group_members
 from entronet.core.chain import files_of
 from entronet.core.errors import MIN_SAMPLES, InputError, a_few, counted
 from entronet.core.files import file_digest
@@ -14,12 +15,10 @@ from entronet.io.fetch import locate
 from entronet.io.read import Outline
 from entronet.settings.model import Settings, Source
 from entronet.workflow.planner import Planner, last_stages
-from entronet.workflow.reading import group_sizes, read_now
+from entronet.workflow.reading import chosen_samples, group_sizes, read_now
 from entronet.workflow.results import check_dataset, check_place
 from entronet.workflow.stages import all_stages
 from entronet.workflow.tasks import Plan
-
-_NOT_OF_THE_ANALYSIS = {"datasets", "chunks", "geo", "slurm"}
 
 
 def make_plan(settings: Settings, folder: Path = Path(), *, is_named: bool = True) -> Plan:
@@ -89,9 +88,11 @@ def _add_dataset(plan: Plan, settings: Settings, folder: Path, name: str, source
         cohort: _read_part(plan, settings, folder, cohort or name, part)
         for cohort, part in source.parts.items()
     }
+    if source.contrast and not source.cohorts:  # a fault shows now, not after the long stages
+        group_members(chosen_samples(parts[""].outline, source), source.contrast)
     contents = {key: sum_ for part in parts.values() for key, sum_ in part.contents.items()}
     scope = _joint_scope(settings, source, parts) if source.cohorts else parts[""].scope
-    analysis = settings.model_dump(mode="json", exclude=_NOT_OF_THE_ANALYSIS)
+    analysis = settings.analysis
     remake = {"datasets": {name: _pinned(source, parts)}} | analysis
     provenance = {"settings": remake, "inputs": scope["inputs"]}
     for group in dict.fromkeys(group for part in parts.values() for group in part.groups):

@@ -45,7 +45,7 @@ class Planner(Chain[Task]):
         ends = [task for name in last for task in self.follow(Parent(name))]
         tasks = {task.key: task for end in ends for task in self.plan.before(end.key)}.values()
         places = {
-            path: f"{output.place or '.'}/{'' if output.holds else Path(path).name}"
+            path: output.place_of(Path(path).name)
             for task in tasks
             for name, output in self.stages[task.name].outputs.items()
             for path in task.paths(name)

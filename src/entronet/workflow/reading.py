@@ -41,13 +41,18 @@ def read_now(read: Task, folder: Path) -> tuple[Outline, str, list[str]]:
     return outline, checksum, notes + [f"Warning: {warning}" for warning in outline.warnings]
 
 
+def chosen_samples(found: Outline, source: Source) -> Dataset:
+    """A dataset of no rows, with the samples that are selected."""
+    described = {"characteristics": found.characteristics, "wanted_samples": found.wanted_samples}
+    empty = Dataset(np.empty((0, len(found.samples))), [], found.samples, **described)  # type: ignore[arg-type]
+    return select_samples(empty, source.select)
+
+
 def group_sizes(found: Outline, source: Source) -> dict[str, int]:
     """The chosen samples in each group, and under "" those in none."""
     if not (source.select or source.split_by or source.samples):
         return {"": len(found.samples)}
-    described = {"characteristics": found.characteristics, "wanted_samples": found.wanted_samples}
-    empty = Dataset(np.empty((0, len(found.samples))), [], found.samples, **described)  # type: ignore[arg-type]
-    chosen = select_samples(empty, source.select)
+    chosen = chosen_samples(found, source)
     if not source.split_by:
         return {"": len(chosen.samples)}
     sizes = {name: len(some) for name, some in groups(chosen, source.split_by).items()}

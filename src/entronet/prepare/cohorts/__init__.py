@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from entronet.core.arrays import MAX_SAMPLES
@@ -88,10 +89,11 @@ def _pasted(parts: dict[str, Dataset], given: dict[str, Dataset], notes: list[st
         )
     is_unique = len({sample for _, sample in samples}) == len(samples)
     regulators = sorted({gene for part in every for gene in part.regulators or []})
+    names = [sample if is_unique else f"{name}:{sample}" for name, sample in samples]
     dataset = Dataset(
         common_scale(every, genes),
         genes,
-        [sample if is_unique else f"{name}:{sample}" for name, sample in samples],
+        names,
         about={"title": ", ".join(parts)},
         characteristics={"cohort": [name for name, _ in samples]} | _characteristics(every),
         regulators=regulators or None,
@@ -102,6 +104,12 @@ def _pasted(parts: dict[str, Dataset], given: dict[str, Dataset], notes: list[st
         ],
         warnings=[f"{name}: {text}" for name, part in given.items() for text in part.warnings]
         + notes,
+        outliers=[
+            n for n, (of, own) in zip(names, samples, strict=True) if own in parts[of].outliers
+        ],
+        individual=np.concatenate(
+            [part.individuals + at * MAX_SAMPLES for at, part in enumerate(every)]
+        ),
         organism=next((part.organism for part in every if part.organism), None),
         identifiers={g: row for part in every[::-1] for g, row in part.identifiers.items()},
     )

@@ -1,0 +1,4 @@
+from entronet.analysis.changes import changes
+from entronet.workflow.job import run
+
+run(changes)

@@ -1,0 +1,4 @@
+from entronet.analysis.rewiring import rewiring
+from entronet.workflow.job import run
+
+run(rewiring)

@@ -1,0 +1,141 @@
+"""Which genes form a module. docs/modules.md has the method."""
+
+import numpy as np
+from scipy.special import betaincinv
+
+from entronet.analysis.space import Space, of_length_one, whitened
+from entronet.core.arrays import Floats, Integers, row_batches
+
+SMALLEST = 5
+MOST_COMPONENTS = 160
+GENES_A_COMPONENT = 10
+STRAY = 0.02
+"""The share of unrelated genes that may join a module by chance."""
+CORE = 3
+"""The genes of a module that must fit it better than any of all the genes would by chance."""
+OPPOSED = 0.6
+"""What running against a module counts for, beside running with one."""
+ADOPTED = 0.85
+"""Of the median fit of a module's genes, what a gene needs to join it late."""
+SAME = 0.9
+"""Modules are one if their means would correlate so well without their genes' noise."""
+
+
+def membership(space: Space, independent: float) -> Integers:
+    """Each gene's module, 0 for none, and negative where it runs against the module.
+
+    `independent` is the number of independent samples.
+    """
+    genes, samples = space.profiles.shape
+    count = min(MOST_COMPONENTS, samples * 4 // 5, genes // GENES_A_COMPONENT + 1)
+    count = min(count, len(space.squares))
+    if genes < SMALLEST or independent < 4:
+        return np.zeros(genes, np.int32)
+    sources = _independent_components(space.loadings[:, :count] / np.sqrt(space.squares[:count]))
+    member = np.hstack([sources, -sources]).argmax(axis=1) + 1
+    points = whitened(space, count, 2 * float(space.squares[count - 1]))
+    for _ in range(8):
+        member = _nearest(points, member)
+    fits = agreement(space.profiles, member) > _joining_correlation(member, independent)
+    member = _pruned(space.profiles, _merged(space.profiles, member * fits), independent)
+    return _pruned(space.profiles, _adopted(space.profiles, member), independent)
+
+
+def sums(rows: Floats, member: Integers) -> Floats:
+    """[module, column]: the sum of each module's rows, with their signs. Row 0 stays zero."""
+    total = np.zeros((abs(member).max() + 1, rows.shape[1]), np.float32)
+    for module in np.unique(abs(member[member != 0])):
+        own = np.flatnonzero(abs(member) == module)
+        total[module] = np.sign(member[own]).astype(np.float32) @ rows[own]
+    return total
+
+
+def agreement(rows: Floats, member: Integers) -> Floats:
+    """Each row's correlation with the sum of the others in its module. Rows have length 1."""
+    total, result = sums(rows, member), np.empty(len(rows), np.float32)
+    for some in row_batches(rows):
+        own = rows[some] * np.sign(member[some, None]).astype(np.float32)
+        result[some] = np.einsum("ij,ij->i", own, of_length_one(total[abs(member[some])] - own))
+    return result
+
+
+def _independent_components(white: Floats) -> Floats:
+    """[gene, component], each large in few genes: FastICA (Hyvärinen 1999) on the third moment."""
+    white = white * np.float32(np.sqrt(len(white)))
+    turn = np.eye(white.shape[1], dtype=np.float32)
+    for _ in range(15):
+        sources = white @ turn
+        sizes = abs(sources)
+        step = white.T @ (sources * sizes) / len(white) - 2 * sizes.mean(axis=0) * turn
+        left, _, right = np.linalg.svd(step)
+        turn = left @ right
+    return np.asarray(white @ turn)
+
+
+def _nearest(points: Floats, member: Integers) -> Integers:
+    """One step of k-means by angle, in which no gene counts towards its own module's centre."""
+    cosines = points @ of_length_one(sums(points, member)).T
+    cosines[np.arange(len(points)), abs(member)] = np.sign(member) * agreement(points, member)
+    best = np.maximum(cosines, -OPPOSED * cosines).argmax(axis=1)
+    return np.asarray(np.where(cosines[np.arange(len(points)), best] < 0, -best, best))
+
+
+def _adopted(profiles: Floats, member: Integers) -> Integers:
+    """Genes of no module join the one that they fit best, if they fit it as its own genes do.
+
+    The common trends count little in the search, which so drops some genes that follow only those.
+    """
+    fit, loose = agreement(profiles, member), np.flatnonzero(member == 0)
+    usual = np.full(abs(member).max() + 1, np.inf)
+    for module in np.unique(abs(member[member != 0])):
+        usual[module] = ADOPTED * np.median(fit[abs(member) == module])
+    links = profiles[loose] @ of_length_one(sums(profiles, member)).T
+    best = abs(links).argmax(axis=1)
+    link, result = links[np.arange(len(loose)), best], member.copy()
+    result[loose] = np.where(abs(link) > usual[best], best * np.sign(link), 0)
+    return result
+
+
+def _pruned(profiles: Floats, member: Integers, independent: float) -> Integers:
+    """Without the genes that chance could put in a module, or the modules that it could make."""
+    joins = _joining_correlation(member, independent)
+    founds = _critical_correlation(STRAY / len(member), independent)
+    while member.any():
+        fit = agreement(profiles, member)
+        kept: Integers = np.where(fit > joins, member, 0)
+        is_real = np.bincount(abs(kept)) >= SMALLEST
+        is_real &= np.bincount(abs(kept), fit > founds) >= CORE
+        kept = np.where(is_real[abs(kept)], kept, 0)
+        if np.array_equal(kept, member):
+            break
+        member = kept
+    return member
+
+
+def _joining_correlation(member: Integers, samples: float) -> float:
+    """What an unrelated gene seldom reaches with any of the modules."""
+    return _critical_correlation(STRAY / len(np.unique(abs(member))), samples)
+
+
+def _critical_correlation(p_value: float, samples: float) -> float:
+    return float(np.sqrt(1 - betaincinv((samples - 2) / 2, 0.5, p_value)))
+
+
+def _merged(profiles: Floats, member: Integers) -> Integers:
+    """Join modules that are the same signal or its mirror image."""
+    total = sums(profiles, member).astype(np.float64)
+    products, sizes = total @ total.T, np.bincount(abs(member))
+    while True:
+        # The mean correlation between two modules' genes, over that within them.
+        within = (np.diag(products) - sizes) / np.maximum(sizes * (sizes - 1), 1)
+        scale = np.where(within > 0, sizes * np.sqrt(abs(within)), np.inf)
+        likeness = np.triu(products / np.outer(scale, scale), 1)
+        kept, gone = np.unravel_index(abs(likeness).argmax(), likeness.shape)
+        if abs(likeness[kept, gone]) < SAME:
+            return member
+        sign = int(np.sign(likeness[kept, gone]))
+        member = np.where(abs(member) == gone, np.sign(member) * sign * kept, member)
+        for view in (products, products.T):
+            view[kept] += sign * view[gone]
+            view[gone] = 0
+        sizes[kept], sizes[gone] = sizes[kept] + sizes[gone], 0

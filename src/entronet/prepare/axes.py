@@ -1,0 +1,39 @@
+"""The directions in which the samples differ most."""
+
+import numpy as np
+
+from entronet.core.arrays import Floats, row_batches
+from entronet.core.ranks import ranks_of, standardised
+
+EXACT_UP_TO = 600
+"""Samples. With more, the axes are sought in a random subspace (Halko et al. 2011)."""
+
+
+def profiles(values: Floats) -> Floats:
+    """Rows of mean 0 and length 1, halfway between the values and their ranks.
+
+    Values show a gene that is on in a few samples, and ranks keep one outlier from ruling it.
+    """
+    result = np.empty(values.shape, np.float32)
+    for rows in row_batches(values):
+        result[rows] = standardised(
+            standardised(values[rows]) + standardised(ranks_of(values[rows]))
+        )
+    return result
+
+
+def leading_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
+    """Up to `count` principal axes, [sample, axis], and the sum of squares along each."""
+    samples = centred.shape[1]
+    if samples <= EXACT_UP_TO:
+        basis, reduced = np.eye(samples, dtype=np.float32), centred
+    else:
+        basis = np.random.default_rng(0).standard_normal((samples, count + 20), np.float32)
+        for _ in range(3):
+            basis = np.linalg.qr(centred.T @ (centred @ basis))[0]
+        reduced = centred @ basis
+    squares, turn = np.linalg.eigh((reduced.T @ reduced).astype(np.float64))
+    kept = np.flatnonzero(squares > 1e-5 * squares[-1])[::-1][:count]
+    axes = (basis @ turn[:, kept]).astype(np.float32)
+    # An axis has no sign of its own. This one does not depend on the order of genes or samples.
+    return np.where((axes**3).sum(axis=0) < 0, -axes, axes), squares[kept].astype(np.float32)
