@@ -10,7 +10,7 @@ from entronet.core.dataset import Dataset
 
 GENES, LINKS, FEWEST_LINKS = 1500, 1000, 10
 CLEAR = 5.5
-"""The z that one of a million independent pairs reaches once in 25 datasets."""
+"""Fisher's z that one of a million independent pairs reaches once in 25 datasets."""
 HOLDS = 1.96
 
 
@@ -45,12 +45,12 @@ def _agreement(scores: Floats, is_own: Mask) -> float:
     """NaN if the others show too few clear links. A small cohort's noise does not bias it."""
     others = np.count_nonzero(~np.isnan(scores[:, ~is_own]), axis=1)
     rows = np.flatnonzero(~np.isnan(scores[:, is_own.argmax()]) & (others > 0))
-    rows = rows[others[rows] >= np.median(others[rows])] if len(rows) else rows
-    some = scores[rows[:: len(rows) // GENES + 1]]
+    rows = np.random.default_rng(0).permutation(rows)
+    some = scores[rows[np.argsort(-others[rows], kind="stable")[:GENES]]]
     is_known, theirs = ~np.isnan(some[:, ~is_own]), np.nan_to_num(some[:, ~is_own])
     shared = (is_known.astype(np.float32) @ is_known.T).clip(1)
     correlation = np.tril(theirs @ theirs.T / shared, -1)
-    z = abs(correlation * np.sqrt(shared)).ravel()
+    z = (np.arctanh(abs(correlation).clip(max=0.999)) * np.sqrt((shared - 3).clip(0))).ravel()
     clear = np.flatnonzero(z > CLEAR)
     if len(clear) < FEWEST_LINKS:
         return np.nan

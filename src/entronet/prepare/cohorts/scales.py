@@ -33,13 +33,28 @@ def common_scale(parts: Sequence[Dataset], genes: Sequence[str]) -> Floats:
     cohorts = (rows >= 0).sum(axis=0)
     usual = [own & (cohorts == cohorts[own].max()) for own in rows >= 0]
     offsets = np.array([[np.median(mean[some])] for mean, some in zip(means, usual, strict=True)])
-    level = np.average(means - offsets + offsets.mean(), axis=0, weights=weights)[:, None]
+    level = offsets.mean() + _shared_levels(means - offsets, weights)[:, None]
     spread = np.average(spreads, axis=0, weights=weights)[:, None]
     blocks = []
     for part, own, mean, sd in zip(parts, rows, means, spreads, strict=True):
         scaled = level + spread * (part.values[own] - mean[:, None]) / sd[:, None]
         blocks.append(np.where(own[:, None] >= 0, scaled, np.nan).astype(np.float32))
     return np.hstack(blocks)
+
+
+def _shared_levels(levels: Floats, weights: Integers) -> Floats:
+    """Each gene's mean over [cohort, gene], shrunk by the share of it that the cohorts repeat.
+
+    The ranking favours well-expressed regulators, and must not take a probe's offset for that.
+    """
+    mean, cohorts = np.average(levels, axis=0, weights=weights), np.count_nonzero(weights, axis=0)
+    several = cohorts > 1
+    if not several.any():
+        return np.asarray(mean)
+    squares = np.where(weights, levels - mean, 0)[:, several] ** 2
+    noise = squares.sum() / (cohorts[several] - 1).sum()
+    signal = max(mean[several].var() - noise * np.mean(1 / cohorts[several]), 0)
+    return np.asarray(mean * signal / (signal + noise / cohorts + 1e-30))
 
 
 def scores_within(parts: Mapping[str, Dataset], genes: Sequence[str]) -> tuple[Floats, Integers]:
