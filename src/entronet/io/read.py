@@ -35,7 +35,8 @@ def outline(dataset: Dataset) -> Outline:
     regulators = len(dataset.regulators or []) or None
     wanted = len(dataset.wanted_genes or named) + (regulators or 0)
     return Outline(
-        rows=len(dataset.features),
+        # Of a sparse matrix, as many as would hold its values.
+        rows=dataset.values.size // max(len(dataset.samples), 1),
         genes=min(len(named), wanted),
         regulators=regulators,
         is_uneven=dataset.is_sparse or _is_uneven(dataset.values),
