@@ -28,7 +28,9 @@ from entronet.prepare.sparse import densified
         "dataset.unit",
     ],
     outputs={"dataset": Output("dataset.npz")},
-    cost=lambda size, _: Cost(size.read / 8, 56 * size.read, 8 * size.values),
+    cost=lambda size, _: Cost(
+        max(size.read, size.values) / 8, 56 * max(size.read, size.values), 8 * size.values
+    ),
 )
 def prepare(
     dataset: Dataset,

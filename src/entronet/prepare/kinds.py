@@ -30,7 +30,8 @@ def kind_of_values(dataset: Dataset) -> tuple[str, str]:
         whole = np.mean(seen == np.rint(seen)) if len(seen) else 0
         # Sequencing sees some of 1,000 genes hardly or not at all. An array sees its background.
         has_background = len(dataset.features) >= 1000 and np.quantile(values, 0.001) >= 20
-        if named == "counts" and whole > 0.5:
+        # A quantifier shares reads out among transcripts, and so counts in fractions.
+        if named == "counts" and (whole > 0.5 or "measure" in dataset.about):
             return "counts", says
         if whole > 0.5 and (high > LARGEST_LOGARITHM or low == 0) and not has_background:
             mostly = "" if whole == 1 else "mostly "

@@ -17,6 +17,8 @@ FEWEST_GENES, MOST_GENES = 20, 4000
 ENOUGH_GENES = 200
 """With fewer, samples can be close by chance, and only copies are looked for."""
 LARGEST = 200
+MOST_SAMPLES = 20_000
+"""More are single cells, and comparing each with each would take minutes."""
 COPIES = 0.1
 """The width of a group of copies."""
 REPLICATES, MOST_REPLICATES = 1 / 3, 6
@@ -28,6 +30,8 @@ DESIGN, MOST_BY_DESIGN = 0.8, 4
 def find_groups(values: Floats, *, only_copies: bool) -> tuple[Groups, Groups]:
     """The samples that repeat one another, and any clusters into which nearly all samples fall."""
     genes, samples = values.shape
+    if samples > MOST_SAMPLES:
+        return [], []
     best = np.argsort(-np.nanmean(values, axis=1), kind="stable")
     usable = values[best[:MOST_GENES]]
     values = usable[: max(genes // 2, ENOUGH_GENES)]
