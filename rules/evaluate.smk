@@ -21,6 +21,7 @@ rule evaluate:
         gold=parent(rules.gold.output.gold),
         networks=parent(rules.network.output.network),
         ranking=parent(rules.ranking.output.ranking),
+        directed=parent(rules.directed.output.directed),
     output:
         scores="cache/evaluate/{cache_key}/scores.json",
         table="cache/evaluate/{cache_key}/evaluation.tsv",

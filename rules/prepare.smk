@@ -16,6 +16,9 @@ rule prepare:
         split_by=setting("dataset.split_by"),
         group=setting("group"),
         unit=setting("dataset.unit"),
+        time=setting("dataset.time"),
+        series=setting("dataset.series"),
+        perturbed=setting("dataset.perturbed"),
     shell:
         script("prepare")
 
@@ -34,6 +37,7 @@ rule join:
     params:
         cohort_names=setting("cohort_names"),
         most_variable=setting("filter.most_variable"),
+        perturbed=setting("dataset.perturbed"),
     shell:
         script("join")
 

@@ -15,6 +15,8 @@ rule report:
         modules=parent(rules.modules.output.modules),
         regulons=parent(rules.regulons.output.regulons),
         changes=parent(rules.changes.output.changes),
+        direction=parent(rules.directed.output.directed),
+        modulation=parent(rules.modulators.output.modulators),
         scores=parent(rules.evaluate.output.scores),
     output:
         summary="cache/report/{cache_key}/summary.json",

@@ -11,6 +11,7 @@ import pandas as pd
 from entronet.analysis.evaluation import Score
 from entronet.analysis.evaluation.named import score_list
 from entronet.analysis.knowledge import GeneSets, KnownTargets
+from entronet.analysis.modulation.listed import Listed
 from entronet.core.arrays import LANES, MAX_SAMPLES, Floats
 from entronet.core.chain import InMemory
 from entronet.core.dataset import Dataset
@@ -18,7 +19,7 @@ from entronet.core.errors import InputError, a_few
 from entronet.core.threads import available_cpus
 from entronet.genes.naming import name_genes, with_known_regulators
 from entronet.io.fetch import locate
-from entronet.io.readers.edges import EdgeList, as_scores
+from entronet.io.readers.edges import EdgeList, as_scores, has_direction
 from entronet.io.readers.sets import targets_in
 from entronet.network import pairs
 from entronet.network.discretize.bins import bin_codes, default_bins
@@ -128,6 +129,10 @@ def infer(
     unit: str | None = None,
     organism: str = "auto",
     contrast: str | None = None,
+    time: str | None = None,
+    series: str | None = None,
+    perturbed: str | None = None,
+    modulators: Iterable[str] | None = None,
     regulons: pd.DataFrame | File | None = None,
     gene_sets: Mapping[str, Iterable[str]] | File | None = None,
     threads: int | None = None,
@@ -143,8 +148,10 @@ def infer(
     regulators
         The genes that may be the source of an edge, or a witness, or "known" for the organism's
         transcription factors. By default all may.
-    genes, select, covariates, unit, organism, contrast
+    genes, select, covariates, unit, organism, contrast, time, series, perturbed
         As the settings of a dataset, but `genes` are the names themselves.
+    modulators
+        The genes to test for changing a regulator's effect.
     regulons
         Known targets: a file, or a frame of regulators, targets and perhaps weights.
     gene_sets
@@ -167,7 +174,10 @@ def infer(
         "unit": unit,
     }
     own |= {"contrast": contrast, "regulons": regulons, "gene_sets": gene_sets}
+    own |= {"time": time, "series": series, "perturbed": perturbed}
     scope = _scope(_settings(settings, own | {"organism": organism}))
+    if modulators is not None:
+        given["modulator_list"], scope["dataset.modulators"] = Listed(_names(modulators)), True
     lists = [None if names is None else _names(names) for names in (regulators, genes)]
     read = {
         n: _dataset(each, scope["dataset.organism"], *lists) for n, each in _cohorts(frame).items()
@@ -183,7 +193,7 @@ def evaluate(
     gold: pd.DataFrame,
     regulators: Iterable[str] | None = None,
     *,
-    directed: bool = False,
+    directed: bool | None = None,
 ) -> Score:
     """Score a network or a ranking against known edges, as `entronet evaluate` does.
 
@@ -195,7 +205,8 @@ def evaluate(
     regulators
         The genes that could be a source, if not all could.
     directed
-        Whether an edge counts only from its source to its target. entronet's count both ways.
+        Whether an edge counts only from its source to its target. By default those of
+        `result.directed` do, and all others count both ways.
     """
     for frame in (edges, gold):
         if frame.shape[1] < 2:
@@ -205,6 +216,7 @@ def evaluate(
     genes = list(dict.fromkeys(name for names in (*predicted, *known) for name in names))
     listed = None if regulators is None else _names(regulators)
     lists = EdgeList(predicted[0], predicted[1], None), EdgeList(known[0], known[1], marks)
+    directed = has_direction(edges.columns) if directed is None else directed
     return score_list(*lists, genes, listed, directed)[0]
 
 

@@ -10,6 +10,8 @@ import pandas as pd
 
 from entronet.analysis.answer import Answer
 from entronet.analysis.cautions import cautions
+from entronet.analysis.direction.directed import directed_table
+from entronet.analysis.modulation.modulators import ranking_table, triplet_table
 from entronet.analysis.tables import Table, typed
 from entronet.core.arrays import columns
 from entronet.core.chain import InMemory
@@ -37,6 +39,12 @@ class Inference:
     """By criterion: `source`, `target`, `mi`, `q` and `spearman`, with the best edge first."""
     ranking: pd.DataFrame | None
     """`source`, `target`, `score` and its parts, unless `ranking.enabled` is false."""
+    directed: pd.DataFrame | None
+    """With times or perturbations: `source`, `target`, `score` and the evidence."""
+    modulators: pd.DataFrame | None
+    """With modulators: the significant triplets of `modulator`, `source` and `target`."""
+    modulator_ranking: pd.DataFrame | None
+    """With modulators: how many pairs each changes, with the most first."""
     expected_false: float
     """How many of the significant pairs chance is expected to give, at most."""
     expected_false_edges: dict[str, float]
@@ -59,6 +67,14 @@ class Inference:
         self.expected_false_edges = {name: network.false for name, network in networks.items()}
         self.expression, self.steps = dataset.expression, dataset.steps
         self.warnings = cautions(dataset, self._answer, threshold, networks)
+        directed, modulators = stages.one("directed"), stages.one("modulators")
+        self.directed = directed and _frame(directed_table(directed))
+        self.modulators = modulators and _frame(triplet_table(modulators))
+        self.modulator_ranking = modulators and _frame(ranking_table(modulators))
+        self._experiments = [found.summary for found in (directed, modulators) if found]
+        self.warnings = self.warnings + [
+            text for own in self._experiments for text in own["warnings"]
+        ]
 
     def __repr__(self) -> str:
         genes, samples = self.expression.shape
@@ -66,6 +82,7 @@ class Inference:
         lines = [
             f"entronet result: {counted(genes, 'gene')}, {counted(samples, 'sample')}",
             *self._answer.lines(examples=2),
+            *(own["line"] for own in self._experiments),
             f"Edges: {', '.join(edges)}",
         ]
         if self.warnings:

@@ -38,6 +38,8 @@ CHANGES = {
     "datasets.a.contrast=batch=1,0": f"rewiring changes {REPORT}",
     "datasets.a.regulons=gold.tsv": f"known_targets regulons {REPORT}",
     "datasets.a.gene_sets=sets.gmt": f"gene_sets modules exports {REPORT}",
+    "datasets.a.modulators=regulators.txt": f"modulator_list modulation modulators {REPORT}",
+    "datasets.a.time=batch": f"directed {PREPARED}",
     "chunks=3": "",
     "slurm.partition=long": "",
     "slurm.account=lab": "",

@@ -32,7 +32,8 @@ def evaluate(
     directed: Annotated[
         bool | None,
         option(
-            "Whether an edge counts only from source to target. Default: yes, but for entronet's.",
+            "Whether an edge counts only from source to target. Default: yes, but for "
+            "entronet's networks and ranking.",
             "--directed/--undirected",
         ),
     ] = None,

@@ -66,6 +66,14 @@ def run(
     ] = None,
     regulons: Annotated[Path | None, option("Known targets of regulators, to score too.")] = None,
     gene_sets: Annotated[Path | None, option("A GMT file of sets to name modules by.")] = None,
+    time: Annotated[str | None, option("What has each sample's time, to tell direction.")] = None,
+    series: Annotated[str | None, option("What names each sample's time course.")] = None,
+    perturbed: Annotated[
+        str | None, option("What names the genes that were knocked out or changed in each sample.")
+    ] = None,
+    modulators: Annotated[
+        Path | None, option("A list of genes to test for changing a regulator's effect.")
+    ] = None,
     name: Annotated[str | None, option("The results' folder. Default: from SOURCE.")] = None,
     config: Config = None,
     changes: Changes = None,
@@ -111,6 +119,10 @@ def run(
         split_by=split_by,
         covariates=covariates,
         unit=unit,
+        time=time,
+        series=series,
+        perturbed=perturbed,
+        modulators=modulators,
         contrast=contrast,
         regulons=regulons,
         gene_sets=gene_sets,
@@ -186,7 +198,7 @@ def _print_result(folder: Path, said: list[str]) -> None:
     if result["ranked_pairs"]:
         print(f"Ranking: {counted(result['ranked_pairs'], 'pair')}")
     for name, score in result["evaluation"].items():
-        cut = "" if name == "ranking" else ", precision {precision:.2f}, recall {recall:.2f}"
+        cut = ", precision {precision:.2f}, recall {recall:.2f}" if name in CRITERIA else ""
         figures = ("AUPR {aupr:.3f}" + cut).format(**score)
         print(f"Against the gold standard, {CRITERIA.get(name, name)}: {figures}")
     for warning in result["warnings"]:

@@ -1,19 +1,22 @@
 """From the values as read to one normalised row a gene. Every step is recorded."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
 from entronet.core.dataset import Dataset
 from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, stage
+from entronet.prepare.autocorrelation import decorrelate
 from entronet.prepare.covariates import regress
 from entronet.prepare.filters import check_pairs, drop_empty_samples, drop_total, drop_uninformative
 from entronet.prepare.genes import collapse_to_genes, keep_genes, match_regulators
-from entronet.prepare.individuals import individuals, pool
+from entronet.prepare.individuals import individuals, join_replicates, pool
 from entronet.prepare.normalize import normalize
 from entronet.prepare.samples import flag_outliers, groups, select_samples
 from entronet.prepare.sparse import densified
+from entronet.prepare.times import time_courses
 
 
 @stage(
@@ -26,6 +29,9 @@ from entronet.prepare.sparse import densified
         "dataset.split_by",
         "group",
         "dataset.unit",
+        "dataset.time",
+        "dataset.series",
+        "dataset.perturbed",
     ],
     outputs={"dataset": Output("dataset.npz")},
     cost=lambda size, _: Cost(
@@ -41,6 +47,9 @@ def prepare(
     split_by: str | None = None,
     group: str | None = None,
     unit: str | None = None,
+    time: str | None = None,
+    series: str | None = None,
+    perturbed: str | None = None,
 ) -> Dataset:
     """Choose samples, normalise, and choose genes. Arguments are named after their settings."""
     dataset = select_samples(drop_total(dataset), select)
@@ -53,7 +62,10 @@ def prepare(
         dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method)
         dataset = drop_uninformative(collapse_to_genes(dataset))
         dataset = match_regulators(flag_outliers(regress(dataset, covariates)))
-        dataset, individual = individuals(dataset, unit, covariates)
-        dataset = drop_uninformative(keep_genes(dataset, most_variable))
+        courses = time_courses(dataset, time, series, unit)
+        dataset, individual = individuals(dataset, unit, covariates, courses)
+        dataset, column = join_replicates(dataset, individual, courses, time, covariates)
+        dataset = drop_uninformative(keep_genes(dataset, most_variable, perturbed))
         check_pairs(dataset)
-        return pool(dataset, individual, unit, covariates)
+        dataset = decorrelate(pool(dataset, column, unit or time, covariates), courses, column)
+    return replace(dataset, individual=individual if individual.max() < len(column) - 1 else None)

@@ -9,6 +9,7 @@ from entronet.core.dataset import CONTROL, Dataset
 from entronet.core.errors import InputError, a_few, counted
 from entronet.genes.matching import match_names
 from entronet.genes.symbols import DATE
+from entronet.prepare.perturbations import perturbations
 from entronet.prepare.variance import excess_variance
 
 SERIAL_DAYS = range(36_000, 50_000)
@@ -84,8 +85,11 @@ def match_regulators(dataset: Dataset) -> Dataset:
     return dataset.after(action, regulators=found)
 
 
-def keep_genes(dataset: Dataset, most_variable: int | None) -> Dataset:
-    """Keep the listed genes, and of those the most variable. Regulators always stay."""
+def keep_genes(dataset: Dataset, most_variable: int | None, perturbed: str | None) -> Dataset:
+    """Keep the listed genes, and of those the most variable. Regulators always stay.
+
+    Nor are the genes that the characteristic `perturbed` names dropped for varying little.
+    """
     regulators = dataset.regulators or []
     also = " and the regulators" if regulators else ""
     if dataset.wanted_genes is not None:
@@ -94,7 +98,9 @@ def keep_genes(dataset: Dataset, most_variable: int | None) -> Dataset:
         dataset = dataset.keeping(rows, f"{action} Kept those{also}.")
     if most_variable and most_variable < len(dataset.features):
         best = np.lexsort((np.array(dataset.features), -excess_variance(dataset.values)))
-        kept = np.isin(dataset.features, regulators)
+        changed = list(perturbations(dataset, perturbed)[0])
+        kept = np.isin(dataset.features, regulators + changed)
+        also += " and the perturbed genes" if changed else ""
         kept[best[:most_variable]] = True
         action = f"Kept the {most_variable:,} genes that vary most for their level{also}."
         dataset = dataset.keeping(np.flatnonzero(kept), action)

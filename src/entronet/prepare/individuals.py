@@ -8,19 +8,20 @@ from dataclasses import replace
 import numpy as np
 
 from entronet.core.arrays import Integers, means_by, row_batches
-from entronet.core.characteristics import labels_of
+from entronet.core.characteristics import as_numbers, labels_of
 from entronet.core.dataset import Dataset
 from entronet.core.errors import MIN_SAMPLES, a_few, counted
 from entronet.prepare.covariates import SAMPLES_A_TERM, terms_spent
 from entronet.prepare.nuisance import rank_among_like
 from entronet.prepare.repeats import Groups, find_groups
 from entronet.prepare.samples import characteristic
+from entronet.prepare.times import Course
 
 PERSON = re.compile(r"(donor|patient|subject|individual|participant)[\s_.-]?(id|number|no|code)?")
 
 
 def individuals(
-    dataset: Dataset, unit: str | None, covariates: Sequence[str]
+    dataset: Dataset, unit: str | None, covariates: Sequence[str], courses: Sequence[Course] = ()
 ) -> tuple[Dataset, Integers]:
     """Each sample's individual, from 0: as `unit` declares, or else by repeats. Copies always join.
 
@@ -40,6 +41,8 @@ def individuals(
         )
     for group in declared:
         individual[group] = group[0]
+    if courses:  # samples are alike from one time to the next, and that is dealt with later
+        repeats, clusters = _simultaneous(repeats, courses, len(individual)), []
     if repeats := _still_apart(repeats, individual):
         dataset = dataset.warned(
             "Samples that repeat one another count once in the networks: "
@@ -50,6 +53,51 @@ def individuals(
     if not unit:
         dataset = _suggest_unit(dataset, individual, clusters, covariates)
     return dataset, np.unique(individual, return_inverse=True)[1]
+
+
+def _simultaneous(groups: Groups, courses: Sequence[Course], samples: int) -> Groups:
+    """Those whose samples stand at one place in their courses, or in none."""
+    step = np.full(samples, -1)
+    for course in courses:
+        for place, members in enumerate(course):
+            step[members] = place
+    return [group for group in groups if len(set(step[group]) - {-1}) < 2]
+
+
+def join_replicates(
+    dataset: Dataset,
+    individual: Integers,
+    courses: Sequence[Course],
+    time: str | None,
+    covariates: Sequence[str],
+) -> tuple[Dataset, Integers]:
+    """Samples of one course and time share all that the time does to the genes, and count once."""
+    if not time:
+        return dataset, individual
+    points = [members for course in courses for members in course]
+    followed = [course for course in courses if len(course) > 1]
+    timed = sum(len(members) for course in followed for members in course)
+    dataset = dataset.after(
+        f"Found {counted(len(followed), 'time course')} in {time!r}, with {timed:,} of the "
+        f"{len(individual):,} samples."
+    )
+    is_removed = time.strip().lower() in (name.strip().lower() for name in covariates)
+    if is_removed and as_numbers(labels_of(characteristic(dataset, time))) is None:
+        return dataset, individual  # each time's mean has been regressed out
+    if not is_removed and 0 < len(points) * SAMPLES_A_TERM <= sum(map(len, points)):
+        dataset = dataset.warned(
+            f"The networks count each {time!r} once, and so show links over time. For links "
+            f"among the samples of one time, add --covariates {shlex.quote(time)}."
+        )
+    joined = individual.copy()
+    for members in points:
+        # A donor who was followed over time stays one individual, and joins no others.
+        is_within = np.bincount(individual[members], minlength=len(joined)) == np.bincount(
+            individual, minlength=len(joined)
+        )
+        own = members[is_within[individual[members]]]
+        joined[own] = joined[own[:1]]
+    return dataset, np.unique(joined, return_inverse=True)[1]
 
 
 def _still_apart(groups: Groups, individual: Integers) -> Groups:
@@ -105,7 +153,6 @@ def pool(
     """Average each individual's samples for the networks, and note the freedom that is left."""
     sizes = np.bincount(individual)
     count, spent = len(sizes), terms_spent(dataset, covariates, individual)
-    dataset = replace(dataset, individual=individual if count < len(individual) else None)
     if count < MIN_SAMPLES or count - spent < MIN_SAMPLES - 2:
         left = " that the covariates leave" if count >= MIN_SAMPLES else ""
         return replace(dataset, freedom=0.0).warned(

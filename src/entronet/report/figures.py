@@ -21,6 +21,7 @@ STYLES = {
     "zero_one": (ORANGE, "s", "--"),
     "relevance": (GREEN, "^", ":"),
     "ranking": (PINK, "v", "-."),
+    "directed": (GREY, "D", "-"),
 }
 CHARACTERISTICS = 4
 

@@ -44,6 +44,8 @@ def _cost(size: Size, scope: Scope) -> Cost:
         "modules": Parent("modules"),
         "regulons": Parent("regulons"),
         "changes": Parent("changes"),
+        "direction": Parent("directed", field="summary"),
+        "modulation": Parent("modulators", field="summary"),
         "scores": Parent("evaluate"),
     },
     settings=["name", "settings", "inputs"],
@@ -66,6 +68,8 @@ def report(
     modules: Modules,
     regulons: Regulons,
     changes: Changes | None,
+    direction: dict[str, Any] | None,
+    modulation: dict[str, Any] | None,
     scores: dict[str, Any] | None,
     name: str,
     settings: Mapping[str, Any],
@@ -76,6 +80,7 @@ def report(
     from entronet.report.figures import draw
     from entronet.report.render import render
 
+    experiments = {"direction": direction, "modulation": modulation}
     run = Run(
         read,
         dataset,
@@ -85,6 +90,7 @@ def report(
         by_criterion(networks),
         ranking,
         scores or {},
+        {name: own for name, own in experiments.items() if own},
     )
     figures = draw(run)
     page = render(run, figures, history.usage, history.versions, name, settings, inputs)

@@ -25,6 +25,7 @@ class Run:
     networks: Mapping[str, Network]  # the strictest criterion first
     ranking: Ranking | None
     evaluation: Mapping[str, Any]  # "scores" by name and "notes", if there is a gold standard
+    experiments: Mapping[str, Any]  # the summaries of direction and modulation, where asked for
 
     @property
     def main(self) -> Network:
@@ -49,7 +50,9 @@ def summarize(run: Run) -> dict[str, Any]:
         "expected_false_edges": {name: network.false for name, network in run.networks.items()},
         "ranked_pairs": run.ranking and len(run.ranking.score),
         "modules": len(run.answer.modules.eigengenes),
-        "answer": run.answer.lines(),
+        **{name: own["figures"] for name, own in run.experiments.items()},
+        "answer": [*run.answer.lines(), *(own["line"] for own in run.experiments.values())],
         "evaluation": {n: {k: v for k, v in s.items() if k != "curve"} for n, s in scores.items()},
-        "warnings": cautions(dataset, run.answer, run.threshold, run.networks),
+        "warnings": cautions(dataset, run.answer, run.threshold, run.networks)
+        + [warning for own in run.experiments.values() for warning in own["warnings"]],
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 CRITERIA = {"relevance": "Relevance", "zero_one": "0-1", "aracne": "ARACNE"}
 """Each network holds the next."""
-NAMES = CRITERIA | {"ranking": "Ranking"}
+NAMES = CRITERIA | {"ranking": "Ranking", "directed": "Directed"}
 
 
 def strictest(criteria: Iterable[str]) -> str:

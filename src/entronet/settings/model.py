@@ -89,6 +89,7 @@ ROLES = (
     "genes",
     "samples",
     "gold_standard",
+    "modulators",
     "regulons",
     "gene_sets",
 )
@@ -105,6 +106,8 @@ OF_A_COHORT = (
     "select",
     "covariates",
     "unit",
+    "time",
+    "series",
 )
 
 
@@ -186,6 +189,22 @@ class Source(Section):
     gene_sets: Place | None = Field(
         default=None, description="A GMT file of sets to name modules by. Unset: Gene Ontology."
     )
+    time: str | None = Field(
+        default=None,
+        description="A characteristic with each sample's time, such as `30 min` or `day 2`. See "
+        "[Experiments](experiments.md).",
+    )
+    series: str | None = Field(
+        default=None, description="A characteristic that names each sample's time course."
+    )
+    perturbed: str | None = Field(
+        default=None,
+        description="A characteristic with the genes that were knocked out, knocked down or "
+        "overexpressed in each sample, separated by commas.",
+    )
+    modulators: Place | None = Field(
+        default=None, description="A list of genes to test for changing a regulator's effect."
+    )
     sha256: dict[str, str] = Field(
         default={},
         description="Checksums by file name, as in provenance.json. Others stop the run.",
@@ -218,6 +237,12 @@ class Source(Section):
             for setting in sorted(cohort.model_fields_set - {"sha256", *OF_A_COHORT}):
                 raise ValueError(f"has {setting!r} under {name!r}, but that is set for all cohorts")
         return cohorts
+
+    @model_validator(mode="after")
+    def _series_have_times(self) -> "Source":
+        if self.series and not self.time:
+            raise ValueError("has `series` but no `time`. Name the samples' times with --time")
+        return self
 
     @property
     def parts(self) -> dict[str, "Source"]:

@@ -29,7 +29,7 @@ def score_files(
 def _tables(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    names = (path / f"{name}.tsv" for name in ("ranking", *reversed(CRITERIA)))
+    names = (path / f"{name}.tsv" for name in ("directed", "ranking", *reversed(CRITERIA)))
     if found := [table for table in names if table.is_file()]:
         return found
     raise InputError(f"{path} has no network or ranking. Name a run's folder, or a table.")

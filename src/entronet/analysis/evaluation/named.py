@@ -89,6 +89,7 @@ def score_list(
         notes.append("Sorted the edges by their third column, highest first.")
     if unknown := int((ends < 0).any(axis=0).sum()):
         notes.append(f"Left out {counted(unknown, 'edge')} with a gene that was not analysed.")
-    directed = not predicted.is_ours if directed is None else directed
+    if directed is None:
+        directed = predicted.is_directed or not predicted.is_ours
     source, target = ends[:, (ends >= 0).all(axis=0)]
     return score(source, target, gold, directed=directed), notes + gold.notes

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,7 @@ class EdgeList:
     targets: list[str]
     scores: list[float] | None  # the third column, if it has numbers; NaN where one lacks
     is_ours: bool = False  # entronet's tables have each pair once, for both directions
+    is_directed: bool = False  # but for directed.tsv
 
 
 def read_edges(path: Path) -> EdgeList:
@@ -43,7 +45,12 @@ def read_edges(path: Path) -> EdgeList:
     is_ours = start > 0 and rows[start - 1][:3] in (
         ["source", "target", n] for n in ("mi", "score")
     )
-    return EdgeList(sources, targets, as_scores(marks), is_ours)
+    return EdgeList(sources, targets, as_scores(marks), is_ours, has_direction(header))
+
+
+def has_direction(header: Iterable[object]) -> bool:
+    """Whether these are the columns of directed.tsv."""
+    return {"static", "lag", "effect"} <= set(header)
 
 
 def as_scores(marks: list[str]) -> list[float] | None:

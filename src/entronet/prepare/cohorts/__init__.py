@@ -36,7 +36,7 @@ def _each_cohort(scope: Scope) -> list[Scope]:
 
 @stage(
     parents={"cohorts": Parent("prepare", variants=_each_cohort)},
-    settings=["cohort_names", "filter.most_variable"],
+    settings=["cohort_names", "filter.most_variable", "dataset.perturbed"],
     outputs={
         "dataset": Output("dataset.npz"),
         "cohorts": Output("cohorts.tsv", lambda found, path: write_table(vars(found), path), ""),
@@ -45,13 +45,18 @@ def _each_cohort(scope: Scope) -> list[Scope]:
     replaces="prepare",
     cost=lambda size, _: Cost(size.values / 4, 50 * size.values, 8 * size.values),
 )
-def join(cohorts: Iterable[Dataset], cohort_names: list[str], most_variable: int | None) -> Joined:
+def join(
+    cohorts: Iterable[Dataset],
+    cohort_names: list[str],
+    most_variable: int | None,
+    perturbed: str | None,
+) -> Joined:
     """All genes of any cohort, by all samples. A sample that two cohorts share counts once."""
     given = dict(zip(cohort_names, cohorts, strict=True))
     _check_genes(given)
     with threadpool_limits(1):  # the sums of BLAS differ with its threads
         parts, notes = without_shared(given)
-        joint = keep_genes(_pasted(parts, given, notes), most_variable)
+        joint = keep_genes(_pasted(parts, given, notes), most_variable, perturbed)
         check_pairs(joint)
         scores, cohort = scores_within(parts, joint.features)
         table = agreement(given, parts, scores, cohort)
