@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,11 +11,15 @@ from entronet.core.dataset import CONTROL, TRANSCRIPTS, Dataset
 from entronet.core.errors import InputError, a_few, counted
 from entronet.genes.functions import transcription_factors
 from entronet.genes.organisms import are_entrez, organism_of
-from entronet.genes.symbols import COMPOUNDS, DATE, by_symbol, symbols_of_identifiers
+from entronet.genes.symbols import COMPOUNDS, DATE, by_symbol, symbols_among, symbols_of_identifiers
 
-IDENTIFIER = re.compile(r"(?i)ENS[A-Z]*[GT]\d{11}.*|[NX][MR]_\d+.*|(HGNC|MGI|gene):\w+")
+IDENTIFIER = re.compile(r"(?i:ENS[A-Z]*[GT]\d{11}.*|[NX][MR]_\d+.*|(HGNC|MGI|gene):\w+)")
 TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d{11}.*|[NX][MR]_\d+.*")
+NUMBER = re.compile(r"\d+(?i:_at)?")
+ANY_IDENTIFIER = re.compile(rf"\n({IDENTIFIER.pattern}|{NUMBER.pattern})\n")
 GENBANK = re.compile(r"[A-Z]{1,2}\d{5,6}(\.\d)?")
+NO_SYMBOL = re.compile(r"(OTT|ENS)[A-Z]*[GT]\d{5,}|[NX][MR]_\d+|[A-Z]+\d*-?\w*\d\.\d+")
+"""Identifiers, and the names of clones, such as RP11-34P13.7."""
 LARGE_LOSS = 0.4
 """Of the rows. A whole-genome array's own annotation leaves up to a third without one gene."""
 
@@ -34,7 +39,7 @@ def name_genes(dataset: Dataset, organism: str = "auto", *, rename: bool = True)
         if rename and found:
             dataset = _translated(dataset, identifiers, found)
         if rename:
-            dataset = _summed(dataset)
+            dataset = _summed(_without_second_names(dataset))
     return _with_loss_warned(dataset)
 
 
@@ -67,21 +72,25 @@ def _split_compounds(dataset: Dataset) -> tuple[Dataset, list[str]]:
 
 
 def _translated(dataset: Dataset, identifiers: list[str], organism: str) -> Dataset:
+    every = chain.from_iterable(dataset.symbols) if dataset.symbols else dataset.features
+    names = dict.fromkeys(every)
+    if not dataset.symbols and not ANY_IDENTIFIER.search("\n".join(["", *names, ""])):
+        return dataset  # as most tables of symbols are
     given = dataset.symbols or [[name] if name else [] for name in dataset.features]
-    known = by_symbol(organism)
-    names = dict.fromkeys(name for some in given for name in some)
-    unknown = [name for name in names if name not in known or name.startswith("ENS")]
+    known = {name for name in symbols_among(names, organism) if not name.startswith("ENS")}
+    unknown = [name for name in names if name not in known]
     wanted = list(filter(IDENTIFIER.fullmatch, unknown))
-    numbers = [name for name in unknown if name.lower().removesuffix("_at").isdecimal()]
+    numbers = list(filter(NUMBER.fullmatch, unknown))
     has_entrez_rows = dataset.symbols is not None and are_entrez(identifiers, organism)
     if are_entrez(numbers, organism) or (has_entrez_rows and set(numbers) <= set(identifiers)):
         wanted += numbers
     if 2 * len(wanted) > len(names):  # among symbols, these are symbols too
-        wanted += filter(GENBANK.fullmatch, unknown)
+        wanted += filter(GENBANK.fullmatch, set(unknown).difference(wanted))
     symbols = dict(zip(wanted, symbols_of_identifiers(wanted, organism), strict=True))
-    named = [_one_gene([symbols.get(name) or name for name in some], known) for some in given]
+    named = [[symbols.get(name) or name for name in some] for some in given]
     # A symbol that became a date is known again by its row's identifier.
-    dated = [at for at, some in enumerate(named) if len(some) == 1 and DATE.fullmatch(some[0])]
+    dates = set(filter(DATE.fullmatch, set(unknown) - symbols.keys())) if dataset.symbols else set()
+    dated = [at for at, some in enumerate(named) if dates.intersection(some)] if dates else []
     dated = [at for at in dated if has_entrez_rows or IDENTIFIER.fullmatch(identifiers[at])]
     for at, symbol in zip(
         dated, symbols_of_identifiers([identifiers[at] for at in dated], organism), strict=True
@@ -96,16 +105,21 @@ def _translated(dataset: Dataset, identifiers: list[str], organism: str) -> Data
     return dataset.after(action, symbols=named)
 
 
-def _one_gene(names: list[str], known: dict[str, str]) -> list[str]:
-    """Without second names for one gene, and without clones' names beside a symbol."""
-    if len(names) < 2:
-        return names
-    firsts = {known.get(name, name): name for name in reversed(names)}
-    distinct = list(reversed(firsts.values()))
-    is_clone = re.compile(
-        rf"OTT[A-Z]{{3}}G\d+|[A-Z]+\d*-?\w*\d\.\d+|{IDENTIFIER.pattern[4:]}"
-    ).fullmatch
-    return [name for name in distinct if name in known or not is_clone(name)] or distinct
+def _without_second_names(dataset: Dataset) -> Dataset:
+    """A row that has a gene's old symbol or its clone's name beside it still has one gene."""
+    if not dataset.symbols or max(map(len, dataset.symbols)) < 2:
+        return dataset
+    known = by_symbol(dataset.organism) if dataset.organism else {}
+
+    def distinct(names: list[str]) -> list[str]:
+        firsts = set({known.get(name, name): name for name in reversed(names)}.values())
+        own = [n for n in names if n in firsts and (n in known or not NO_SYMBOL.fullmatch(n))]
+        return list(dict.fromkeys(own or names))
+
+    symbols = [distinct(some) if len(some) > 1 else some for some in dataset.symbols]
+    changed = sum(new != old for new, old in zip(symbols, dataset.symbols, strict=True))
+    action = f"Dropped second names for the gene of {counted(changed, 'row')}."
+    return dataset.after(action, symbols=symbols) if changed else dataset
 
 
 def _summed(dataset: Dataset) -> Dataset:

@@ -1,11 +1,13 @@
 """Tell whose genes a dataset has."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
 from entronet.core.dataset import Dataset
-from entronet.genes.symbols import by_symbol, symbols_of_identifiers
-from entronet.genes.tables import ORGANISMS
+from entronet.genes.symbols import symbols_among, symbols_of_identifiers
 
+Item = TypeVar("Item")
 SPECIES = {"homo sapiens": "human", "mus musculus": "mouse"}
 LOOKED_AT = 1000
 LEAST_SHARE = 0.3
@@ -16,19 +18,18 @@ def organism_of(dataset: Dataset) -> str | None:
     """By GEO's description, or else by the rows' symbols or identifiers."""
     if species := dataset.about.get("organism"):
         return SPECIES.get(" ".join(species.lower().split()[:2]))
-    symbols = [some[0] for some in dataset.symbols or [] if some]
+    symbols = [some[0] for some in _some(dataset.symbols or []) if some]
     for names in filter(None, (symbols, dataset.features)):
-        shares = {organism: known_share(names, organism) for organism in ORGANISMS}
-        best = max(shares, key=shares.__getitem__)
-        if shares[best] >= LEAST_SHARE:
+        best, share = _best(partial(known_share, names))
+        if share >= LEAST_SHARE:
             return best
     return None
 
 
 def known_share(names: Sequence[str], organism: str) -> float:
     """How many of the names are the organism's symbols or identifiers, as a share."""
-    some = names[:: len(names) // LOOKED_AT + 1]
-    symbols = by_symbol(organism)
+    some = _some(names)
+    symbols = symbols_among(some, organism)
     others = [name for name in some if name not in symbols]
     if not are_entrez(others, organism):
         others = [name for name in others if not _number(name)]
@@ -38,10 +39,25 @@ def known_share(names: Sequence[str], organism: str) -> float:
 
 def symbol_share(names: Sequence[str]) -> float:
     """How many of the names are symbols, as a share, for the organism that has most of them."""
-    some = names[:: len(names) // LOOKED_AT + 1]
+    some = _some(names)
     if not any(name[:1].isalpha() and not name.startswith("ENS") for name in some):
         return 0
-    return max(sum(name in by_symbol(each) for name in some) for each in ORGANISMS) / len(some)
+
+    def share(organism: str) -> float:
+        return sum(map(symbols_among(some, organism).__contains__, some)) / len(some)
+
+    return _best(share)[1]
+
+
+def _best(share: Callable[[str], float]) -> tuple[str, float]:
+    """The organism with the larger share. Most tables are human, and spare loading the mouse's."""
+    human = share("human")
+    mouse = share("mouse") if human < 0.7 else 0
+    return ("human", human) if human >= mouse else ("mouse", mouse)
+
+
+def _some(items: Sequence[Item]) -> Sequence[Item]:
+    return items[:: len(items) // LOOKED_AT + 1]
 
 
 def are_entrez(names: Sequence[str], organism: str) -> bool:
@@ -49,8 +65,7 @@ def are_entrez(names: Sequence[str], organism: str) -> bool:
 
     Most small numbers are some gene's, so these must be so far more often than their neighbours.
     """
-    numbers = [number for name in names if (number := _number(name))]
-    numbers = numbers[:: len(numbers) // LOOKED_AT + 1]
+    numbers = _some([number for name in names if (number := _number(name))])
 
     def unknown(*shifts: int) -> float:
         shifted = [str(number + shift) for number in numbers for shift in shifts]

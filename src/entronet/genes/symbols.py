@@ -1,15 +1,15 @@
 """From identifiers and old symbols to current symbols."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
 
 from entronet.genes.tables import IDENTIFIER, key, numbers, texts
 
-DECORATION = re.compile(r"^(?:LOC|GENE:|GENEID:)|(?<=\d)(?:_PAR_Y|_AT)$")
-"""What NCBI, GENCODE and GFF files put round an identifier, and Brainarray after it."""
+LINE = re.compile(rf"(?:(?:LOC|GENE:|GENEID:)?{IDENTIFIER.pattern}(?:_PAR_Y|_AT)?|.*)\n")
+"""Any line. NCBI, GFF files, GENCODE and Brainarray put something round an identifier."""
 ENSEMBL = r"ENS[A-Z]*[GT]\d{11}(?:\.\d+)?(?:_PAR_Y)?"
 _COMPOUNDS = (
     r"(?P<id>ENS[A-Z]*T[^|]+)\|(?:[^|]*\|){4}(?P<symbol>[^|]+)\|.*",  # GENCODE's FASTA
@@ -34,8 +34,10 @@ def symbols_of_identifiers(names: Sequence[str], organism: str) -> list[str]:
     A transcript of a gene that has no symbol gives the gene's Ensembl identifier.
     """
     prefixes = {prefix: at for at, prefix in enumerate(texts(organism, "prefixes"))}
-    parts = (IDENTIFIER.fullmatch(DECORATION.sub("", name.upper())) for name in names)
-    wanted = np.array([key(prefixes[p[1]], p[2]) if p and p[1] in prefixes else -1 for p in parts])
+    text = "\n".join([*(name.replace("\n", " ") for name in names), ""]).upper()
+    wanted = np.array(
+        [key(prefixes[p], n) if n and p in prefixes else -1 for p, n in LINE.findall(text)]
+    )
     if not np.any(wanted >= 0):
         return [""] * len(names)
     keys, genes = numbers(organism, "keys"), [*texts(organism, "genes"), ""]
@@ -51,6 +53,14 @@ def by_symbol(organism: str) -> dict[str, str]:
     renamed = (genes[at] for at in numbers(organism, "genes_of_old_symbols").tolist())
     old = dict(zip(texts(organism, "old_symbols"), renamed, strict=True))
     return old | dict(zip(genes, genes, strict=True))
+
+
+def symbols_among(names: Iterable[str], organism: str) -> set[str]:
+    """Those that are symbols, old or current. For one question this is quicker than `by_symbol`."""
+    asked = set(names)
+    return {
+        n for part in ("genes", "old_symbols") for n in asked.intersection(texts(organism, part))
+    }
 
 
 def current_symbols(names: Sequence[str], organism: str) -> list[str]:

@@ -48,8 +48,13 @@ def read_hdf5(file: Path | io.BytesIO, path: Path, choices: Choices) -> Dataset:
             if "obs" in root and "var" in root:
                 return _h5ad(root, path, choices)
             groups = [g for g in root.values() if isinstance(g, h5py.Group) and "barcodes" in g]
-            if len(groups) == 1:
-                return _cell_ranger(groups[0])
+            genomes = {group.name[1:]: group for group in groups}
+            if len(groups) == 1 or choices.measure in genomes:
+                return _cell_ranger(genomes.get(choices.measure, groups[0]))
+            if groups:
+                raise InputError(
+                    f"{path} has the genomes {a_few(genomes)}. Choose one with --measure."
+                )
             kind = "a loom file" if "row_attrs" in root else "neither an h5ad nor Cell Ranger's"
     except InputError:
         raise
@@ -134,7 +139,10 @@ def _cell_ranger(group: Any) -> Dataset:
     matrix = csc_array(
         tuple(group[n][:] for n in ("data", "indices", "indptr")), tuple(group["shape"])
     )
-    features, symbols = texts("features/id", "genes"), texts("features/name", "gene_names")
+    features, symbols = (
+        texts("features/id", "genes"),
+        texts("features/gene_name", "features/name", "gene_names"),
+    )
     kinds = texts("features/feature_type")
     return _cells(matrix, features, symbols, kinds, texts("barcodes"), "Cell Ranger's counts")
 

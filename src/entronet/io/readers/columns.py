@@ -24,10 +24,10 @@ ROW_NUMBER_HEADING = re.compile(r"|x|x1|v1|1|unnamed0|index|row|rows?(names?|num
 NOT_SAMPLES = re.compile(
     r"(gene|transcript|tx|exon|exonic|cds|effective|eff|union)*(length|len|width|size)(bp|kb)?"
     r"|(gene|tx|transcript|chr|chrom|chromosome|probe|cds)?(start|end|stop)(bp|pos|position)?"
-    r"|(gene)?(chr|chrom|chromosome|strand)(name)?|seqnames?|pos|position|tss|(num|n)?exons"
-    r"|(percentage)?(gene)?gc(content|percent)?|gweight|gorder|copies"
-    r"|basemean[ab]?|aveexpr|logcpm|lfcse|stat|statistic|[tz]?score|rank|dispersion"
-    r"|total|sum|mean|average|median|min|max|sd|stdev|std|var|variance"
+    r"|(gene)?(chr|chrom|chromosome|strand)(name)?|seqnames?|pos|position|tss|(num|n)?exons|exoncount"
+    r"|(percentage)?(gene)?gc(content|percent)?|gweight|gorder|copies|index|level0|unnamed0\d?"
+    r"|basemean[ab]?|aveexpr|logcpm|lfcse|(test|wald|t)?stat(istic)?|[tz]?score|rank|dispersion"
+    r"|total|sum|mean|average|median|min|max|sd|stdev|std|var|variance|iqr"
     r"|.*(pval|pvalue|qval|qvalue|padj|adjp|fdr|foldchange|logfc|log2fc)"
     r"|(pval|padj|fdr|logfc|log2f|foldchange|detectionp).*"
 )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from entronet.io.readers.choices import Choices
 from entronet.io.readers.geo import ALIAS
 from entronet.io.readers.joining import join_samples
 from entronet.io.readers.lists import read_names
-from entronet.io.readers.measures import without_odd_columns
+from entronet.io.readers.odd_columns import without_odd_columns
 from entronet.io.readers.orientation import check_orientation
 from entronet.io.readers.per_sample import read_samples, sample_files
 from entronet.io.readers.platform import annotate
@@ -45,10 +46,7 @@ def read_files(files: Mapping[str, Path], choices: Choices) -> Dataset:
     if not dataset.features:
         raise no_values(source, dataset.about.get("supplements", "").split(), dataset.warnings)
     if choices.transpose is None and "corner" in dataset.about:
-        listed = [
-            name for path in parts("regulators") + parts("genes") for name in read_names(path)
-        ]
-        check_orientation(dataset, listed, source)
+        check_orientation(dataset, _listed(parts("regulators") + parts("genes"), dataset), source)
     for role in filter(parts, ("series", "sheet")):
         sheets = [_sheet(path, choices.platform, dataset.samples) for path in parts(role)]
         dataset = describe(
@@ -64,14 +62,19 @@ def read_files(files: Mapping[str, Path], choices: Choices) -> Dataset:
         except InputError as error:
             raise unasked_annotation(error) from None
     dataset = name_genes(_tidied(dataset), choices.organism, rename=choices.annotate)
-    known = {
-        *dataset.samples,
-        *dataset.features,
-        *(s for some in dataset.symbols or [] for s in some),
-    }
-    lists: dict[str, Any] = {LISTS[r]: read_names(files[r], known) for r in LISTS if r in files}
+    lists: dict[str, Any] = {}
+    for role in filter(parts, LISTS):
+        names = chain(dataset.samples, dataset.features, *dataset.symbols or [])
+        lists[LISTS[role]] = read_names(files[role], set(names))
     dataset = replace(dataset, **lists)
     return with_known_regulators(dataset) if choices.known_regulators else dataset
+
+
+def _listed(paths: list[Path], dataset: Dataset) -> list[str]:
+    """The genes of the user's lists. Their faults are named later, when the genes are known."""
+    with suppress(InputError):
+        return [name for path in paths for name in read_names(path, set(dataset.samples))]
+    return []
 
 
 def _tidied(dataset: Dataset) -> Dataset:
@@ -150,7 +153,7 @@ def _collection(members: list[archive.Member], path: Path, choices: Choices) -> 
     names = sample_files(members, path, choices.measure)
     if len(names) == 1:
         (only,) = (member for member in members if member.path in names)
-        return _file(only, choices, may_be_archive=False)
+        return _file(only, choices, may_be_archive=False).after(f"The table is {only.path.name!r}.")
     return read_samples(members, names, path, replace(choices, transpose=None))
 
 

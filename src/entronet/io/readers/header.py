@@ -59,12 +59,16 @@ def read_header(lines: list[Line], at: int, separator: str, width: int) -> Heade
         return 2 * len(set(some)) <= len(some) and 2 * bare >= len(some[:200])
 
     above = cells(lines[at - 1].text, separator) if at else []
-    if len(above) == width and are_measures(rows[0]) and sum(map(bool, above)) > 1:
-        rows.insert(0, above)  # each sample's name over several columns, as in merged cells
+    is_repeated = 2 * len({rows[0][place] for place in numeric}) <= len(numeric)
+    if len(above) == width and is_repeated and sum(map(bool, above[1:])) > 1:
+        rows.insert(0, above)  # too empty for a header, as its cells are merged
+    if rows[1:] and not declared:
+        # Below several lines of names, pandas has one for the name of its index.
+        if end + 1 < len(lines) and not any(cells(lines[end].text, separator)[1:]):
+            end += 1
+        rows[0] = list(accumulate(rows[0], _or_before))
     measures = next((row for row in rows if are_measures(row)), None) if rows[1:] else None
     rows = [row for row in rows if row is not measures]
-    if rows[1:] or measures:
-        rows[0] = list(accumulate(rows[0], _or_before))
     names = rows[0] if declared else max(rows, key=lambda r: len({r[place] for place in numeric}))
     described = {
         row[0].lower() or f"line {place + 1}": row

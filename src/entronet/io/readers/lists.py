@@ -6,7 +6,14 @@ from pathlib import Path
 
 from entronet.core.errors import InputError
 from entronet.io.readers.columns import ID_HEADING, SYMBOL_HEADING, plain
-from entronet.io.readers.text import NO_GENE, cells, check_names, find_separator, read_lines
+from entronet.io.readers.text import (
+    NO_GENE,
+    cells,
+    check_names,
+    find_separator,
+    read_text,
+    records_of,
+)
 
 NAME_HEADING = re.compile(r"names?|tfs?(name|symbol)?|regulators?|samples?(id|name)?")
 VERDICT_HEADING = re.compile(r"is(a|an)?(tf|transcriptionfactor|regulator)")
@@ -17,7 +24,7 @@ def read_names(path: Path, known: Collection[str] = ()) -> list[str]:
 
     Of a table's columns of names, the one is taken that has most of those that are `known`.
     """
-    lines = [line for line in read_lines(path) if not line.text.startswith("#")]
+    lines = records_of(read_text(path), path)
     separator = find_separator(lines)
     if separator == " " and len(lines) > 1:  # names such as "HLA class I"
         separator = "\t"
@@ -50,4 +57,5 @@ def _of_table(rows: list[list[str]], known: Collection[str]) -> list[str]:
                     body = [row for row in body if row[place].lower() not in ("no", "false", "0")]
         columns = ([row[place] for row in body if row[place] not in NO_GENE] for place in places)
         return max(columns, key=lambda names: sum(name in known for name in names))
-    return []
+    naming = [column for column in zip(*rows, strict=True) if any(n in known for n in column)]
+    return list(filter(None, naming[0])) if len(naming) == 1 else []

@@ -6,10 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from entronet.core.dataset import Dataset
-from entronet.core.errors import InputError, a_few, counted
+from entronet.core.errors import InputError, a_few
 from entronet.io.readers.columns import plain
 
 AMOUNTS = (
@@ -20,13 +17,15 @@ AMOUNTS = (
     r"(avg)?signal|intensity|expression|abundance",
 )
 """What a column may hold, from the most useful for a network to the least."""
-ASIDES = r"(bead)?std(err|ev)|nbeads|narrays|detection|p[ _.-]?val(ue)?|conf|call|coverage"
+ASIDES = (
+    r"(bead)?std(err|ev)|nbeads|narrays|detection|p[ _.-]?val(ue)?|conf|call|coverage|variance|var"
+)
 SCALED = r"norm|normali[sz]ed|vst|rlog|log2?|tmm|uq|scaled"
 WEAK = r"cov|status|flags?|length|mean|min|max"
 """Measures only beside a named one: a sample may be infected with CoV."""
 QUALIFIERS = (
     r"raw|read|expected|est|avg|bead|lo|hi|total|unique|gene|exon|abs|value|mirna|mapped"
-    r"|posterior|pme|ci|lower|upper|bound|unstranded"
+    r"|posterior|uncertainty|dispersion|pme|ci|lower|upper|bound|unstranded"
 )
 _ANY = "|".join((*AMOUNTS, ASIDES, SCALED, WEAK, QUALIFIERS))
 PHRASE = re.compile(rf"(?i)(?<![a-z])(?:{_ANY})(?:[\W_]+(?:{_ANY}))*(?![a-z])")
@@ -111,34 +110,3 @@ def _rivals(groups: Mapping[str, dict[int, str]]) -> list[str]:
 
     pairs = [(a, b) for a in groups for b in groups if a < b and are_rivals(a, b)]
     return [name for name in groups if any(name in pair for pair in pairs)]
-
-
-def without_odd_columns(dataset: Dataset) -> Dataset:
-    """Set aside the columns whose values show that they are not of one measure with the rest."""
-    values = dataset.values[:: len(dataset.values) // 300 + 1]
-    if len(values) < 30 or values.shape[1] < 4:
-        return dataset
-    seen = np.isfinite(values) & (values != 0)
-    values = np.where(seen, values, 0)
-    number = seen.sum(axis=0)
-    is_clear = number >= 20
-    fractions = np.sum(values != np.rint(values), axis=0)
-    lowest, highest = values.min(axis=0), values.max(axis=0)
-    is_whole, is_fractional = (fractions == 0) & (lowest >= 0), fractions > 0.8 * number
-    wholes = np.sum(is_clear & is_whole & (highest > 1))
-    is_share = is_clear & (lowest >= 0) & (highest <= 1)
-    if wholes >= 4 and np.all(is_whole | is_fractional) and 4 * wholes >= len(number):
-        odd, why = is_clear & is_fractional, "hold fractions where the others hold counts"
-    elif 2 * is_share.sum() <= len(number) and np.all(is_share | (highest > 5)):
-        odd, why = is_share & is_fractional, "lie between 0 and 1 as the others do not"
-    else:
-        odd, why = np.zeros(len(number), bool), ""
-    if not odd.any():
-        odd = is_whole & (np.quantile(values, 0.25, axis=0) > 100 * max(np.median(highest), 1))
-        why = "hold numbers as large as positions"
-    if not odd.any():
-        return dataset
-    names = a_few(dataset.samples[at] for at in np.flatnonzero(odd))
-    action = f"Set aside {counted(int(odd.sum()), 'column')}, as they {why}: {names}."
-    kept = dataset.of_samples(np.flatnonzero(~odd), action)
-    return kept.warned(f"{action} If these are samples, add --measure all.")

@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
+from entronet.core.arrays import Floats
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few
 from entronet.genes.organisms import symbol_share
@@ -52,4 +55,14 @@ def _sign(dataset: Dataset, listed: Sequence[str]) -> str:
         return "the regulators or genes that you list name its columns"
     if is_wide and SAMPLE_HEADING.fullmatch(corner := dataset.about.get("corner", "")):
         return f"its first column is called {corner!r}"
+    if len(columns) >= max(2 * len(dataset.features), 30) and _has_levels_by_column(dataset.values):
+        return "its many columns differ in level as genes do, and its rows do not"
     return ""
+
+
+def _has_levels_by_column(values: Floats) -> bool:
+    """By the shares of the variance that the means of columns and of rows explain."""
+    some = values[:: len(values) // 200 + 1, :: values.shape[1] // 1000 + 1]
+    logs = np.arcsinh(np.nan_to_num(some, posinf=0, neginf=0))
+    by_column, by_row = (logs.mean(axis=axis).var() for axis in (0, 1))
+    return len(logs) >= 8 and bool(by_column > 0.6 * logs.var() and by_row < 0.1 * logs.var())

@@ -27,7 +27,7 @@ OF_GENES = (
     r"gene[._]?abund\w*\.(tab|tsv|txt)",
 )
 OF_TRANSCRIPTS = (
-    r"quant\.sf",
+    r"(quant)?(?<!genes)\.sf",
     r"(?<!gene.)abundance\.(tsv|txt)",
     r"isoforms\.results",
     r"isoforms\.fpkm_tracking",
@@ -36,7 +36,7 @@ OF_TRANSCRIPTS = (
 """How the quantifiers' tables end. Of several that each sample has, the first is read."""
 NOT_A_SAMPLE = re.compile(
     r"(?i)(readme|filelist|manifest|annotations|md5|tx2gene|gdc_|sraruntable).*"
-    r"|(.*[._-])?(barcodes|features|samples|sample_?sheet|meta_?data|design|coldata)\.[a-z.]+"
+    r"|(.*[._-])?(barcodes|features|samples|sample_?sheet|meta_?data|design|coldata)\d*\.[a-z.]+"
     r"|.*\.(summary|log|out|md5|md|json|ya?ml|html|xml|sh|r|py|parcel)(\.gz)?"
 )
 ONE_STRAND = 0.8
@@ -89,9 +89,8 @@ def read_samples(
     """Join the tables of `sample_files`. One that is unlike the others may be something else."""
     if not names:
         raise InputError(f"{source} holds no table of counts.")
-    kinds = Counter(map(_kind, names))
     notes: dict[str, None] = {}
-    abouts, strays = [], []
+    abouts, shapes, strays = [], set(), []
     if choices.measure and all(choices.measure.lower() in path.name.lower() for path in names):
         choices = replace(choices, measure=None)  # it chose the files
 
@@ -104,21 +103,24 @@ def read_samples(
             try:
                 table = _one_sample(read_table(data, member.path, choices), member.path)
             except InputError as error:
-                if 4 * kinds[_kind(member.path)] > len(names):
-                    raise
-                strays.append(f"A file that is unlike the others was passed over. {error}")
+                strays.append((_shape(data), error))
+                if 4 * len(strays) > len(names) or not _shape(data):
+                    raise strays[0][1] from None
                 continue
             notes.update(dict.fromkeys(step["action"] for step in table.steps[1:]))
             abouts.append(table.about)
+            shapes.add(_shape(data))
             yield replace(table, samples=[names[member.path]] * len(table.samples))
 
     dataset = join_samples(tables(), source)
-    if not abouts:
-        raise InputError(strays[0])
+    for shape, error in strays:
+        if shape in shapes:  # so it is a sample, and damaged
+            raise error
+        dataset = dataset.warned(f"A file that is unlike the others was passed over. {error}")
     about = {k: v for k, v in abouts[0].items() if all(other.get(k) == v for other in abouts)}
     if re.search("|".join(OF_TRANSCRIPTS), next(iter(names)).name):
         about |= TRANSCRIPTS
-    dataset = replace(dataset, about=about, warnings=strays[:3])
+    dataset = replace(dataset, about=about)
     for note in notes:
         dataset = dataset.after(f"In each table: {note}")
     if len(dataset.samples) > len(abouts):
@@ -128,8 +130,12 @@ def read_samples(
     return dataset
 
 
-def _kind(path: Path) -> str:
-    return Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name)).suffix
+def _shape(data: bytes) -> tuple[int, bool] | None:
+    """An early line's cells, and whether it ends in a digit. None for a failed download."""
+    lines = data[:10_000].splitlines()[:3]
+    if len(lines) < 2 or lines[0].lstrip().startswith((b"<", b"version https")):
+        return None
+    return len(re.split(rb"[\t,]", lines[-1])), lines[-1][-1:].isdigit()
 
 
 def _one_sample(table: Dataset, path: Path) -> Dataset:

@@ -16,11 +16,18 @@ from entronet.io.readers.text import MISSING, cells, check_names, find_separator
 
 GENE_HEADINGS = (
     *("genesymbol", "symbol", "ilmngene", "geneassignment", SYMBOL_HEADING.pattern),
-    *("gene", "identifier", "orf", "(entrez|ncbi|locuslink)(gene)?(id)?|geneid"),
+    *(
+        "(ext)?gene|.*gene(name|symbol)",
+        "identifier",
+        "orf",
+        "(entrez|ncbi|locuslink)(gene)?(id)?|geneid",
+    ),
     *("(ensembl|genestable)(gene)?(id)?", "gblist", "gbacc", "refseq.*"),
 )
 """By preference. Old platforms have only open reading frames or GenBank accessions."""
 NO_GENE = (*MISSING, "---", "-")
+IN_TITLE = re.compile(r"\(([^()\s]+)\), (?:transcript variant|[\w -]*RNA)")
+"""Of RefSeq's, such as "Homo sapiens tumor protein p53 (TP53), mRNA"."""
 LOOKED_AT = 1000
 
 
@@ -153,7 +160,7 @@ def _gene_column(table: Table, probes: int) -> int | None:
         names = [genes[0] for cell in some if (genes := _symbols(cell, headings[at]))]
         if at != probes and names and are_names(names) and set(names) != {CONTROL}:
             found[at] = names
-            if 4 * sum("// RefSeq //" in cell for cell in some) > len(some):
+            if 4 * sum(bool(IN_TITLE.search(cell)) for cell in some) > len(some):
                 described.append(at)
     ranks = {
         at: min(
@@ -199,11 +206,11 @@ def _symbols(cell: str, heading: str) -> list[str]:
         records = _assigned(
             [[part.strip() for part in r.split("//")] for r in records if "//" in r]
         )
-    elif " // " in cell:  # Clariom: accession // source // description (SYMBOL), mRNA // ...
+    elif " // " in cell:  # Clariom: accession // source // title // ...
         curated = " ".join(record for record in records if "// RefSeq //" in record)
-        records = re.findall(r"\(([^()\s]+)\), (?:transcript variant|[\w -]*RNA)", curated) or [
-            record.partition("//")[0] for record in records[:1]
-        ]
+        records = IN_TITLE.findall(curated) or [cell.partition("//")[0]]
+    else:
+        records = IN_TITLE.findall(cell) or records
     return [symbol for record in records if (symbol := record.strip()) not in NO_GENE]
 
 

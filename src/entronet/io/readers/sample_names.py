@@ -7,17 +7,18 @@ from collections.abc import Callable, Hashable, Sequence
 from entronet.core.files import stem
 
 FILE_ENDINGS = re.compile(
-    r"(?i)([._-](bam|sam|cram|sorted|sort|sortedbycoord|aligned|out|dedup|markdup|fastq|fq|cel|gz))+$"
+    r"(?i)([._-]?Aligned|[._-](bam|sam|cram|sorted|sort|sortedbycoord|out|dedup|markdup|fastq|fq|cel|gz))+$"
 )
 
 
 def _words(name: str) -> tuple[str, ...]:
     """Without punctuation, and the X that R puts before a digit."""
-    return tuple(re.findall(r"[^\W_]+", re.sub(r"^X(?=[\d._])", "", name).casefold()))
+    parted = re.sub(r"^X(?=[\d._])|(?=Aligned|ReadsPerGene)", " ", name)  # STAR adds those
+    return tuple(re.findall(r"[^\W_]+", parted.casefold()))
 
 
 def _of_file(name: str) -> tuple[str, ...]:
-    return _words(FILE_ENDINGS.sub("", stem(re.sub(r".*[/\\]", "", name))).removesuffix("Aligned"))
+    return _words(FILE_ENDINGS.sub("", stem(re.sub(r".*[/\\]", "", name))))
 
 
 SPELLINGS: tuple[Callable[[str], Hashable], ...] = (
@@ -59,13 +60,22 @@ def _within(longer: Sequence[str], shorter: Sequence[str]) -> dict[str, str]:
     for name in shorter:
         if not re.fullmatch(r"\d{0,2}", "".join(words := _of_file(name))):  # a replicate's number
             by_words[words].append(name)
-    found: dict[str, str] = {}
     sizes = sorted({len(words) for words in by_words}, reverse=True)
-    for name in longer:
-        words = _words(name)
-        for size in sizes:
-            runs = {words[at : at + size] for at in range(len(words) - size + 1)}
-            if fitting := [short for run in runs for short in by_words.get(run, [])]:
-                found |= {name: fitting[0]} if len(fitting) == 1 else {}
-                break
+    parts = {
+        name: [run for size in sizes for run in _runs(_words(name), size) if run in by_words]
+        for name in longer
+    }
+    times = Counter(run for runs in parts.values() for run in runs)
+    found = {}
+    for name, runs in parts.items():
+        telling = [run for run in runs if times[run] <= max(len(longer) / 2, 1)]
+        longest = [
+            short for run in telling if len(run) == len(telling[0]) for short in by_words[run]
+        ]
+        if len(longest) == 1:
+            found[name] = longest[0]
     return found
+
+
+def _runs(words: tuple[str, ...], size: int) -> set[tuple[str, ...]]:
+    return {words[at : at + size] for at in range(len(words) - size + 1)}

@@ -13,14 +13,14 @@ from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few, counted
 from entronet.io.readers.geo import ALIAS
 from entronet.io.readers.sample_names import find_samples
-from entronet.io.readers.text import cells, check_names, find_separator, lines_of
+from entronet.io.readers.text import cells, check_names, find_separator, records_of
 
 OF_A_RUN = re.compile(r"(?i).*(run|lane|fastq|fq|file|path|read|flowcell|unit|bases|bytes|md5).*")
 
 
 def read_sheet(text: str, path: Path, samples: list[str]) -> Dataset:
     """A table with a header. Its samples are in the column, or line, that names most of them."""
-    lines = [line for line in lines_of(text, path) if not line.text.startswith("#")]
+    lines = records_of(text, path)
     separator = find_separator(lines)
     rows = [cells(line.text, separator) for line in lines]
     numbers = [line.number for line in lines]
@@ -89,12 +89,15 @@ def _one_row_a_sample(names: list[str], described: dict[str, list[str]], path: P
             differing[key] = twice
     sheet = Dataset(np.empty((0, len(rows))), [], list(rows), characteristics=joined)
     odd = [key for key in differing if not OF_A_RUN.fullmatch(key)]
-    if not odd:
-        return sheet
-    fault = f"{path} lists {a_few(differing[odd[0]])} more than once, and differs in {a_few(odd)}."
-    if len(odd) == len(differing):
-        raise InputError(f"{fault} Give a sample one row, or a column 'run' or 'lane'.")
-    return sheet.warned(f"{fault} Those samples have both values.")
+    repeated = sum(len(some) > 1 for some in rows.values())
+    has_runs = len(odd) < len(differing)
+    for key in odd:
+        fault = f"{path} has several rows for {a_few(differing[key])}, which differ in {key!r}."
+        if not has_runs:
+            raise InputError(f"{fault} Give a sample one row, or add a column 'run' or 'lane'.")
+        if len(differing[key]) < max(repeated, 2):  # or else it is of the runs too
+            sheet = sheet.warned(f"{fault} Those samples have both values.")
+    return sheet
 
 
 def describe(dataset: Dataset, sheet: Dataset, path: Path, *, is_given: bool) -> Dataset:

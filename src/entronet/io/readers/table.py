@@ -20,10 +20,11 @@ from entronet.io.readers.measures import STRANDS
 from entronet.io.readers.text import Line, cells, find_separator, lines_of, text_of
 from entronet.io.readers.workbook import WORKBOOKS, workbook_text
 
-SUMMARY_ROW = re.compile(
-    r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)"
-    r"|no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique"
-)
+SUMMARY_ROWS = {
+    *("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"),
+    *("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique"),
+}
+"""STAR's and those of old versions of HTSeq, whose newer ones start with two underscores."""
 
 
 def read_table(data: bytes, path: Path, choices: Choices) -> Dataset:
@@ -41,7 +42,7 @@ def read_table(data: bytes, path: Path, choices: Choices) -> Dataset:
     if not dataset:
         lines = lines_of(text_of(data, path), path)
         dataset = read_matrix([Line(0, header), *lines] if header else lines, path, choices)
-    summary = np.array([bool(SUMMARY_ROW.fullmatch(name)) for name in dataset.features])
+    summary = np.array([name in SUMMARY_ROWS or name[:2] == "__" for name in dataset.features])
     if summary.any():
         action = f"Dropped {counted(summary.sum(), 'row')} of reads that belong to no gene."
         dataset = dataset.keeping(np.flatnonzero(~summary), action)

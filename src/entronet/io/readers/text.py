@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -58,11 +59,18 @@ def lines_of(text: str, path: Path, first: int = 1) -> list[Line]:
     return lines
 
 
+def records_of(text: str, path: Path) -> list[Line]:
+    """The lines that are no comments, with a quoted cell that spans several lines made one."""
+    quoted = r'(?m)(?:^|(?<=[\t,;]))"(?:[^"]++|"")*+"(?=[\t,;]|$)'
+    joined = re.sub(quoted, lambda cell: cell[0].replace("\n", " "), text)
+    return [line for line in lines_of(joined, path) if not line.text.startswith("#")]
+
+
 def check_names(names: list[str], path: Path) -> None:
     """Refuse identifiers that could not be decoded, as they would be changed silently."""
-    for name in names:
-        if "\ufffd" in name:
-            raise InputError(f"{path}: {name!r} is not UTF-8 text. Save the file as 'CSV UTF-8'.")
+    if "\ufffd" in "".join(names):
+        name = next(name for name in names if "\ufffd" in name)
+        raise InputError(f"{path}: {name!r} is not UTF-8 text. Save the file as 'CSV UTF-8'.")
 
 
 def cells(text: str, separator: str) -> list[str]:
@@ -75,11 +83,19 @@ def cells(text: str, separator: str) -> list[str]:
 
 
 def find_separator(lines: list[Line]) -> str:
-    """The first of tab, semicolon, comma and space that divides most lines."""
+    """The first of tab, semicolon, comma and space that divides most lines.
+
+    Semicolons also separate the items of a cell, and then divide lines less evenly than commas.
+    """
     sample = lines[:: len(lines) // 50 + 1]
+
+    def widths(separator: str) -> list[int]:
+        return [len(cells(line.text, separator)) for line in sample]
+
     for separator in SEPARATORS:
-        if 2 * sum(len(cells(line.text, separator)) > 1 for line in sample) > len(sample):
-            return separator
+        if 2 * sum(width > 1 for width in widths(separator)) > len(sample):
+            is_even = separator == ";" and len(set(widths(","))) == 1 and widths(",")[0] > 1
+            return "," if is_even and len(set(widths(";"))) > 1 else separator
     return "\t"
 
 
