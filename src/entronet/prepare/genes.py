@@ -41,8 +41,9 @@ def collapse_to_genes(dataset: Dataset) -> Dataset:
             np.sort(list(best.values())),
             f"Kept each gene's row with the highest mean, and dropped {counted(surplus, 'other')}.",
         )
-    identifiers = {gene: given[best[gene]] for gene in dataset.features}
-    return replace(dataset, identifiers={g: name for g, name in identifiers.items() if name != g})
+    names = (given[best[gene]] for gene in dataset.features)
+    pairs = zip(dataset.features, (dataset.identifiers.get(n, n) for n in names), strict=True)
+    return replace(dataset, identifiers={gene: name for gene, name in pairs if name != gene})
 
 
 def _with_dates_apart(dataset: Dataset) -> Dataset:

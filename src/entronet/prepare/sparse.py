@@ -10,6 +10,7 @@ from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, counted
 from entronet.genes.matching import match_names
 from entronet.prepare.genes import collapse_to_genes
+from entronet.prepare.perturbations import perturbations
 from entronet.prepare.variance import excess_over_like
 
 MOST_VALUES = 400_000_000
@@ -19,7 +20,7 @@ STEADY_GENES = 200
 ROWS_AT_ONCE = 1000
 
 
-def densified(dataset: Dataset, most_variable: int | None) -> Dataset:
+def densified(dataset: Dataset, most_variable: int | None, perturbed: str | None = None) -> Dataset:
     """A dense matrix. Its `wanted_genes` are the most variable ones, if a number is given."""
     values: Any = dataset.values
     needed = max(3, len(dataset.samples) // 100)
@@ -37,12 +38,13 @@ def densified(dataset: Dataset, most_variable: int | None) -> Dataset:
     if dataset.wanted_genes is not None:
         is_chosen = np.isin(names, list(match_names(dataset.wanted_genes, genes).values()))
     excess = excess_over_like(means[rows], variances[rows]) if len(rows) else means[rows]
-    wanted, action = dataset.wanted_genes, "Set aside the genes that are not listed."
+    wanted, action = dataset.wanted_genes, "Took the listed genes"
     if most_variable and most_variable < is_chosen.sum():
         order = np.lexsort((names, -excess, ~is_chosen))
         is_chosen = np.isin(np.arange(len(rows)), order[:most_variable])
+        is_chosen |= np.isin(names, list(perturbations(genes, perturbed)[0]))
         wanted = names[is_chosen].tolist()
-        action = f"Chose the {most_variable:,} genes that vary most for their level."
+        action = f"Listed the {most_variable:,} genes that vary most for their level"
     is_kept = is_chosen | np.isin(names, regulators)
     is_kept[np.lexsort((-totals[rows], excess > 0))[:STEADY_GENES]] = True
     if is_kept.sum() * len(dataset.samples) > MOST_VALUES:
@@ -51,7 +53,9 @@ def densified(dataset: Dataset, most_variable: int | None) -> Dataset:
             "Choose genes, as with --set filter.most_variable=2000, or cells with --select."
         )
     if not is_kept.all():
-        genes = genes.keeping(np.flatnonzero(is_kept), action)
+        genes = genes.keeping(
+            np.flatnonzero(is_kept), f"{action}, and kept steady ones too until the depth is known."
+        )
     kept = rows[is_kept]
     return replace(
         genes,

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +26,7 @@ COUNT_LAYER = re.compile(r"(?i)(raw|umi)?_?counts?(_raw|_rna)?|raw|umis?")
 
 
 def from_anndata(data: Any) -> Dataset:
-    return dense_if_small(_in_memory(data, Choices()))
+    return as_a_table(_in_memory(data, Choices()), Choices())
 
 
 def _in_memory(data: Any, choices: Choices) -> Dataset:
@@ -247,14 +248,20 @@ def _cells(
     return dataset
 
 
-def dense_if_small(dataset: Dataset) -> Dataset:
-    """Laid out as a table's values are, so that the two give the same result to the last bit."""
+def as_a_table(dataset: Dataset, choices: Choices) -> Dataset:
+    """Named and laid out as a table of the same cells would be, so that both give the same bits.
+
+    Preparation breaks ties by the rows' names, so a symbol that only one row has is its name.
+    """
+    if dataset.symbols and choices.annotate:
+        times = Counter(symbol for (symbol,) in dataset.symbols)
+        pairs = list(zip(dataset.features, dataset.symbols, strict=True))
+        own = {symbol: name for name, (symbol,) in pairs if times[symbol] == 1 and symbol != name}
+        features = [symbol if symbol in own else name for name, (symbol,) in pairs]
+        dataset = replace(dataset, features=features, identifiers=own)
     values: Any = dataset.values
-    if len(dataset.features) * len(dataset.samples) > MOST_DENSE:
-        return (
-            dataset
-            if dataset.is_sparse or values.dtype.kind == "f"
-            else replace(dataset, values=values.astype(np.float32))
-        )
-    values = values.toarray() if dataset.is_sparse else values
-    return replace(dataset, values=np.asfortranarray(values, np.float64))
+    if len(dataset.features) * len(dataset.samples) <= MOST_DENSE:
+        values = np.asfortranarray(values.toarray() if dataset.is_sparse else values, np.float64)
+    elif not dataset.is_sparse:
+        values = values.astype(np.float32, copy=False)
+    return replace(dataset, values=values)

@@ -127,7 +127,7 @@ def _source(path: Path, choices: Choices) -> Dataset:
     if path.is_dir():
         return _collection(archive.members_of_folder(path), path, choices)
     if _start(path) == cells.HDF5:  # which is not loaded whole
-        return cells.dense_if_small(cells.read_hdf5(path, path, choices))
+        return cells.as_a_table(cells.read_hdf5(path, path, choices), choices)
     return _file(archive.Member(path, partial(read_bytes, path)), choices)
 
 
@@ -136,7 +136,7 @@ def _file(member: archive.Member, choices: Choices, *, may_be_archive: bool = Tr
     if may_be_archive and (members := archive.members_of_archive(data, path)) is not None:
         return _collection(members, path, choices)
     if data.startswith(cells.HDF5):
-        return cells.dense_if_small(cells.read_hdf5(io.BytesIO(data), path, choices))
+        return cells.as_a_table(cells.read_hdf5(io.BytesIO(data), path, choices), choices)
     if _is_geo(data[:65536].decode("utf-8-sig", "replace").replace("\r", "\n")):
         text = text_of(data, path)
         del data
@@ -148,7 +148,7 @@ def _file(member: archive.Member, choices: Choices, *, may_be_archive: bool = Tr
 def _collection(members: list[archive.Member], path: Path, choices: Choices) -> Dataset:
     """Single cells, or one table, or a table for each sample."""
     if matrices := cells.cell_matrices(members):
-        return cells.dense_if_small(cells.read_libraries(matrices, members, choices))
+        return cells.as_a_table(cells.read_libraries(matrices, members, choices), choices)
     archive.check_not_raw(members, path)
     names = sample_files(members, path, choices.measure)
     if len(names) == 1:

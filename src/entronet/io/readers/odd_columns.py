@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def without_odd_columns(dataset: Dataset) -> Dataset:
         return dataset
     values = np.nan_to_num(values, posinf=0, neginf=0)
     is_clear = np.count_nonzero(values, axis=0) >= FEWEST_VALUES
-    signs = {
+    signs: dict[str, Callable[[Floats], Mask]] = {
         "hold fractions where the others hold counts": _fractions_among_counts,
         "lie between 0 and 1 as the others do not": _shares,
         "are neither named like the others nor follow them": lambda v: _strangers(
