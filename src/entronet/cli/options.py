@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from entronet.settings.model import Settings
 
 DEFAULT_CONFIG = Path("config/config.yaml")
-SOURCE = "A GSE or GDS accession, a file, or a folder of counts."
+SOURCE = "A GSE or GDS accession, a file, or a folder of counts or cells."
 _REPEATED = "source", "annotation", "sheet", "platform"
 
 

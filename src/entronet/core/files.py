@@ -14,7 +14,7 @@ from typing import Any
 PACKAGE = Path(__file__).parent.parent
 NO_TABLE = re.compile(
     r"(?i)\.(bam|bai|sam|cram|crai|fastq|fq|fa|fasta|sra|bw|bigwig|wig|bedgraph|bed|gtf|gff3?|cel|chp"
-    r"|idat|gpr|cloupe|pdf|png|jpe?g|tiff?)(\.gz|\.bz2)?$"
+    r"|narrowpeak|broadpeak|idat|gpr|cloupe|pdf|png|jpe?g|tiff?)(\.gz|\.bz2)?$"
 )
 """Files that lie beside the tables of a quantifier or a scanner, and may be very large."""
 DEEPEST = 5

@@ -57,7 +57,7 @@ def prepare(
         members = groups(dataset, split_by)[group]
         dataset = dataset.of_samples(members, f"Kept the group {group} of {split_by}.")
     if dataset.is_sparse:
-        dataset, most_variable = densified(dataset, most_variable), None
+        dataset, most_variable = densified(dataset, most_variable, perturbed), None
     with threadpool_limits(1):  # the sums of BLAS differ with its threads
         dataset = normalize(drop_uninformative(drop_empty_samples(dataset)), method)
         dataset = drop_uninformative(collapse_to_genes(dataset))
