@@ -15,7 +15,7 @@ from typing import Any
 from entronet.core.errors import InputError
 from entronet.core.threads import available_cpus
 from entronet.workflow.job import ERROR, NOTE
-from entronet.workflow.stages import PIPELINE
+from entronet.workflow.stages import PIPELINE, all_stages
 from entronet.workflow.tasks import Plan
 
 Event = dict[str, Any]
@@ -44,6 +44,8 @@ def launch(
     slurm: bool = False,
 ) -> None:
     """Run the workflow in `folder`."""
+    from entronet.workflow.cache import work_left
+
     arguments = [target, "-s", str(PIPELINE / "Snakefile")]
     arguments += ["--workflow-profile", str(PIPELINE / "profiles" / "default")]
     if slurm:
@@ -56,7 +58,13 @@ def launch(
         arguments += ["--cores", str(cores or available_cpus())]
     if snakemake.stdout:
         arguments += ["--logger", "entronet"]
-    order = [str(folder), str(plan.save(folder)), *arguments, *options]
+    order = {
+        "folder": str(folder),
+        "plan": str(plan.save(folder)),
+        "arguments": [*arguments, *options],
+        "forks": not options,  # those may ask for conda or a container
+        "is_long": any(all_stages()[task.name].chunked for task, _ in work_left(plan, folder)),
+    }
     try:
         print(json.dumps(order), file=snakemake.stdin, flush=True)
         output, failure = _follow(snakemake.stdout) if snakemake.stdout else ("", None)
