@@ -50,6 +50,7 @@ rule expression:
         table="cache/expression/{cache_key}/expression.tsv.gz",
     log:
         "logs/expression/{cache_key}.log",
+    priority: -1  # no stage waits for it, so it fills the gaps
     resources:
         **wiring.resources,
     shell:

@@ -45,6 +45,17 @@ def means_by(group: Integers, rows: Floats) -> Floats:
     return np.asarray(total / np.where(known, known, np.nan), rows.dtype)
 
 
+def variances(values: Floats) -> Floats:
+    """Of each row's known values. `nanvar` of the whole matrix would copy it several times."""
+    parts = []
+    for rows in row_batches(values):
+        some = np.var(values[rows], axis=1)
+        if (has_gaps := np.isnan(some)).any():
+            some[has_gaps] = np.nanvar(values[rows][has_gaps], axis=1)
+        parts.append(some)
+    return np.concatenate(parts)
+
+
 def margins(codes: Codes, bins: int) -> Integers:
     """[gene, bin]: the samples in each bin, and last those without a value."""
     counts = np.empty((len(codes), bins + 1), np.int64)

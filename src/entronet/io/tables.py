@@ -1,5 +1,6 @@
 """Write matrices, networks and other tables as tab-separated text."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from entronet.core.arrays import Floats, Integers, columns
 
 BATCH_CELLS = 2**20
+_NEEDS_QUOTES = re.compile('["\t\r\n]')
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def as_cell(name: str) -> str:
     """A name as a cell that no spreadsheet runs as a formula and no reader splits."""
     if name.startswith(("=", "+", "-", "@")):
         name = "'" + name
-    is_plain = not any(mark in name for mark in '"\t\r\n')
+    is_plain = not _NEEDS_QUOTES.search(name)
     return name if is_plain else '"' + name.replace('"', '""') + '"'
 
 

@@ -57,7 +57,8 @@ def _logarithms(dataset: Dataset) -> Dataset:
 
 def _adjusted(dataset: Dataset, new: Floats, action: str) -> Dataset:
     kept, words = spared(dataset.values, new)
-    values = np.where(kept, dataset.values, new).astype(np.float32)
+    values = new.astype(np.float32)
+    values[kept[:, 0]] = dataset.values[kept[:, 0]]
     return dataset.after(f"{action}{words}.", values=values)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Mask
+from entronet.core.arrays import Floats, Mask, variances
 from entronet.core.dataset import Dataset
 from entronet.core.errors import counted
 from entronet.core.ranks import standardised
@@ -39,12 +39,12 @@ def weigh(residuals: Floats) -> tuple[Floats, Floats]:
     With the variance that they lack, their correlation is 1 / sqrt(samples), which goes unnoticed.
     """
     samples = residuals.shape[1]
-    variances = np.nanvar(residuals, axis=1).astype(np.float64).clip(1e-12)
-    precision = 1 / variances
+    own = variances(residuals).astype(np.float64).clip(1e-12)
+    precision = 1 / own
     for _ in range(20):
         cap = max(precision.sum() / np.sqrt(samples), 2 * np.median(precision))
         precision = np.minimum(precision, cap)
-    lacking = (1 / precision - variances).clip(0) * (precision < 1 / variances)
+    lacking = (1 / precision - own).clip(0) * (precision < 1 / own)
     if len(residuals) < MANY_GENES:
         genes = standardised(residuals)
         precision /= 1 + np.sum((genes @ genes.T - 2 / np.sqrt(samples)).clip(0), axis=1)
@@ -77,7 +77,7 @@ def spared(before: Floats, after: Floats) -> tuple[Mask, str]:
     Where the samples really differ in level, normalising steadies three genes in four. Otherwise it
     follows the biology, and would link the genes that it makes more variable to that.
     """
-    is_worse = np.nanvar(after, axis=1, keepdims=True) > np.nanvar(before, axis=1, keepdims=True)
+    is_worse = (variances(after) > variances(before))[:, None]
     is_telling = tied_floor(before).mean(axis=1) < 0.1  # zeros stay zeros at any level
     is_worse[~is_telling] = False
     is_worse &= 4 * is_worse.sum() > is_telling.sum()

@@ -2,14 +2,18 @@
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Mask
+from entronet.core.arrays import Floats, Mask, row_batches
 
 
 def mean_ranks(ordered: Floats) -> Floats:
     """The ranks, from 0, of sorted values. Tied values take their mean rank."""
-    starts = np.flatnonzero(np.diff(ordered, prepend=np.nan) != 0)
-    sizes = np.diff(starts, append=len(ordered))
-    return np.asarray(np.repeat(starts + (sizes - 1) / 2, sizes))
+    ranks = np.arange(len(ordered), dtype=float)
+    is_tied = np.r_[False, ordered[1:] == ordered[:-1], False].view(np.int8)
+    firsts, lasts = np.flatnonzero(np.diff(is_tied)).reshape(-1, 2).T
+    ranks[(is_tied[:-1] | is_tied[1:]).view(bool)[: len(ranks)]] = np.repeat(
+        (firsts + lasts) / 2, lasts - firsts + 1
+    )
+    return ranks
 
 
 def tied_floor(values: Floats) -> Mask:
@@ -23,8 +27,11 @@ def keeping_floor(before: Floats, after: Floats) -> Floats:
 
     Otherwise each zero would become a label of its sample, shared by all genes that are zero there.
     """
-    lowest = np.fmin.reduce(after, axis=1, keepdims=True)
-    return np.ascontiguousarray(np.where(tied_floor(before), lowest, after), np.float32)
+    result = np.empty(after.shape, np.float32)
+    for rows in row_batches(result):
+        lowest = np.fmin.reduce(after[rows], axis=1, keepdims=True)
+        result[rows] = np.where(tied_floor(before[rows]), lowest, after[rows])
+    return result
 
 
 def limits(values: Floats) -> tuple[Mask, Mask]:

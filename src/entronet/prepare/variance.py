@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from entronet.core import arrays
 from entronet.core.arrays import Floats
 
 GENES_A_STEP, MOST_STEPS = 100, 30
@@ -12,7 +13,7 @@ def excess_variance(values: Floats) -> Floats:
 
     Faint genes are the noisiest, so by variance alone they would be chosen first.
     """
-    return excess_over_like(np.nanmean(values, axis=1), np.nanvar(values, axis=1))
+    return excess_over_like(np.nanmean(values, axis=1), arrays.variances(values))
 
 
 def excess_over_like(means: Floats, variances: Floats) -> Floats:

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +57,8 @@ def launch(
         arguments += ["--jobs", str(plan.slurm["jobs"])] if plan.slurm.get("jobs") else []
     else:
         arguments += ["--cores", str(cores or available_cpus())]
+        if not options and (cores or available_cpus()) == available_cpus():
+            plan = replace(plan, cpus=available_cpus())
     if snakemake.stdout:
         arguments += ["--logger", "entronet"]
     order = {

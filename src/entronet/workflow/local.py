@@ -1,7 +1,6 @@
 """Snakemake's local executor, changed to hand the stages' commands to a server of forks."""
 
 import shlex
-from concurrent.futures import Future
 from typing import Any
 
 from snakemake.exceptions import SpawnedJobError
@@ -16,14 +15,11 @@ def run_local_jobs_in(forks: Forks) -> None:
     """For this process's workflow, which must be entronet's alone."""
 
     class Executor(local.Executor):  # type: ignore[misc]
-        def run_single_job(self, job: Any) -> Future[None]:
-            future: Future[None]
-            if job.rule.name in all_stages():
-                self.workflow.async_run(job.prepare())
-                future = self.pool.submit(_run, forks, job.shellcmd)
-            else:
-                future = super().run_single_job(job)
-            return future
+        def run_single_job(self, job: Any) -> Any:
+            if job.rule.name not in all_stages():
+                return super().run_single_job(job)
+            self.workflow.async_run(job.prepare())
+            return self.pool.submit(_run, forks, job.shellcmd)
 
     ExecutorPluginRegistry().get_plugin("local").executor = Executor
 

@@ -17,7 +17,7 @@ from entronet.workflow.project import QUEUE_PLACES, Project
 from entronet.workflow.stages import all_stages, script_of
 from entronet.workflow.tasks import Task
 
-SHORT_SECONDS = 2
+SHORT_SECONDS, SHARING_SECONDS = 2, 60
 
 
 class Wiring:
@@ -82,14 +82,19 @@ class Wiring:
         if stage.chunked:
             words.append("--chunk={wildcards.chunk} --chunks={wildcards.chunks}")
         if "threads" in stage.parameters:
-            words.append("--threads={threads}")
+            words.append(f"--threads={self.project.plan.cpus or '{threads}'}")
         outputs = [f"{{output.{output}:q}}" for output in stage.outputs] or ["{output:q}"]
         return " ".join([*words, "--out", *outputs, "2> {log:q}"])
 
     def threads(self, wildcards: Any) -> int:
-        """A short job is mostly start-up, so it leaves the other cores to other jobs."""
+        """A short job is mostly start-up, so it leaves the other cores to other jobs.
+
+        Where the run has the whole machine, a job of under a minute claims one core and has threads
+        on all. It then starts as soon as one is free, and takes up those that others leave idle.
+        """
         workflow = self.project.workflow
-        is_long = self._task(wildcards).seconds > SHORT_SECONDS
+        short = SHARING_SECONDS if self.project.plan.cpus else SHORT_SECONDS
+        is_long = self._task(wildcards).seconds > short
         return int(workflow.resource_settings.max_threads or workflow.cores) if is_long else 1
 
     @property

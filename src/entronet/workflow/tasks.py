@@ -44,6 +44,8 @@ class Plan:
     slurm: dict[str, Any] = field(default_factory=dict)
     tasks: dict[str, Task] = field(default_factory=dict)  # by key
     results: dict[str, str] = field(default_factory=dict)  # the last key of each folder in results/
+    cpus: int = 0
+    """If the run has all of the machine: the threads of any job, whatever cores it claims."""
     notes: list[str] = field(default_factory=list)  # for the user, before any job starts
 
     def before(self, key: str) -> list[Task]:
