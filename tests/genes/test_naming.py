@@ -85,7 +85,11 @@ PLATFORMS = {
         "// NULL // --- // ---"
         for s, n in zip(SYMBOLS, ENTREZ, strict=True)
     ],
-    "Gene Symbol": [*SYMBOLS[:4], "SEPTIN2 /// SEPT2", "MYC /// AC012345.1"],
+    "Gene Assignment": [
+        f"a // {names.replace(' ', ' /// b // ')}"
+        for names in (*SYMBOLS[:4], "SEPTIN2 SEPT2", "AC012345.1 MYC LOC1")
+    ],
+    "GB_LIST": ["NM_000546,NM_001126112", *REFSEQ[1:]],
 }
 
 

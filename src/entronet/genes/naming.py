@@ -11,15 +11,13 @@ from entronet.core.dataset import CONTROL, TRANSCRIPTS, Dataset
 from entronet.core.errors import InputError, a_few, counted
 from entronet.genes.functions import transcription_factors
 from entronet.genes.organisms import are_entrez, organism_of
-from entronet.genes.symbols import COMPOUNDS, DATE, by_symbol, symbols_among, symbols_of_identifiers
+from entronet.genes.symbols import COMPOUNDS, DATE, symbols_among, symbols_of_identifiers
 
 IDENTIFIER = re.compile(r"(?i:ENS[A-Z]*[GT]\d{11}.*|[NX][MR]_\d+.*|(HGNC|MGI|gene):\w+)")
 TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d{11}.*|[NX][MR]_\d+.*")
 NUMBER = re.compile(r"\d+(?i:_at)?")
 ANY_IDENTIFIER = re.compile(rf"\n({IDENTIFIER.pattern}|{NUMBER.pattern})\n")
 GENBANK = re.compile(r"[A-Z]{1,2}\d{5,6}(\.\d)?")
-NO_SYMBOL = re.compile(r"(OTT|ENS)[A-Z]*[GT]\d{5,}|[NX][MR]_\d+|[A-Z]+\d*-?\w*\d\.\d+")
-"""Identifiers, and the names of clones, such as RP11-34P13.7."""
 LARGE_LOSS = 0.4
 """Of the rows. A whole-genome array's own annotation leaves up to a third without one gene."""
 
@@ -39,7 +37,7 @@ def name_genes(dataset: Dataset, organism: str = "auto", *, rename: bool = True)
         if rename and found:
             dataset = _translated(dataset, identifiers, found)
         if rename:
-            dataset = _summed(_without_second_names(dataset))
+            dataset = _summed(dataset)
     return _with_loss_warned(dataset)
 
 
@@ -88,6 +86,7 @@ def _translated(dataset: Dataset, identifiers: list[str], organism: str) -> Data
         wanted += filter(GENBANK.fullmatch, set(unknown).difference(wanted))
     symbols = dict(zip(wanted, symbols_of_identifiers(wanted, organism), strict=True))
     named = [[symbols.get(name) or name for name in some] for some in given]
+    named = [list(dict.fromkeys(some)) if len(some) > 1 else some for some in named]
     # A symbol that became a date is known again by its row's identifier.
     dates = set(filter(DATE.fullmatch, set(unknown) - symbols.keys())) if dataset.symbols else set()
     dated = [at for at, some in enumerate(named) if dates.intersection(some)] if dates else []
@@ -103,23 +102,6 @@ def _translated(dataset: Dataset, identifiers: list[str], organism: str) -> Data
     if left := sum(len(some) == 1 and symbols.get(some[0]) == "" for some in named):
         action += f" {left:,} have no known symbol, and keep their identifiers."
     return dataset.after(action, symbols=named)
-
-
-def _without_second_names(dataset: Dataset) -> Dataset:
-    """A row that has a gene's old symbol or its clone's name beside it still has one gene."""
-    if not dataset.symbols or max(map(len, dataset.symbols)) < 2:
-        return dataset
-    known = by_symbol(dataset.organism) if dataset.organism else {}
-
-    def distinct(names: list[str]) -> list[str]:
-        firsts = set({known.get(name, name): name for name in reversed(names)}.values())
-        own = [n for n in names if n in firsts and (n in known or not NO_SYMBOL.fullmatch(n))]
-        return list(dict.fromkeys(own or names))
-
-    symbols = [distinct(some) if len(some) > 1 else some for some in dataset.symbols]
-    changed = sum(new != old for new, old in zip(symbols, dataset.symbols, strict=True))
-    action = f"Dropped second names for the gene of {counted(changed, 'row')}."
-    return dataset.after(action, symbols=symbols) if changed else dataset
 
 
 def _summed(dataset: Dataset) -> Dataset:

@@ -8,7 +8,7 @@ from pathlib import Path
 from entronet.core.dataset import CONTROL, TRANSCRIPTS, Dataset
 from entronet.core.errors import InputError, a_few
 from entronet.genes.organisms import known_share
-from entronet.genes.symbols import without_version
+from entronet.genes.symbols import by_symbol, without_version
 from entronet.genes.tables import ORGANISMS
 from entronet.io.readers.columns import SYMBOL_HEADING, TRANSCRIPT_HEADING, are_names, plain
 from entronet.io.readers.geo import find_table
@@ -28,6 +28,8 @@ GENE_HEADINGS = (
 NO_GENE = (*MISSING, "---", "-")
 IN_TITLE = re.compile(r"\(([^()\s]+)\), (?:transcript variant|[\w -]*RNA)")
 """Of RefSeq's, such as "Homo sapiens tumor protein p53 (TP53), mRNA"."""
+PLACEHOLDER = re.compile(r"(OTT|ENS)[A-Z]*[GT]\d{5,}|LOC\d+|[A-Z]+\d*-?\w*\d\.\d+")
+"""Identifiers, and the names of clones, such as RP11-34P13.7."""
 LOOKED_AT = 1000
 
 
@@ -208,14 +210,25 @@ def _symbols(cell: str, heading: str) -> list[str]:
         )
     elif " // " in cell:  # Clariom: accession // source // title // ...
         curated = " ".join(record for record in records if "// RefSeq //" in record)
-        records = IN_TITLE.findall(curated) or [cell.partition("//")[0]]
+        records = _one_name_a_gene(IN_TITLE.findall(curated)) or [cell.partition("//")[0]]
     else:
         records = IN_TITLE.findall(cell) or records
     return [symbol for record in records if (symbol := record.strip()) not in NO_GENE]
 
 
 def _assigned(records: list[list[str]]) -> list[str]:
-    """Of accession // symbol // description // band // Entrez. A gene has one Entrez number, but
-    each source has its own name for it."""
+    """Of accession // symbol // description // band // Entrez. A gene has one Entrez number."""
     numbered = {r[4]: r[1] for r in reversed(records) if len(r) > 4 and r[4].isdecimal()}
-    return list(reversed(numbered.values())) or [record[1] for record in records]
+    return _one_name_a_gene(list(reversed(numbered.values())) or [r[1] for r in records])
+
+
+def _one_name_a_gene(names: list[str]) -> list[str]:
+    """Affymetrix lists each source's name for a gene: its symbol, an old one, or a placeholder."""
+    if len(set(names)) < 2:
+        return names
+    firsts: dict[str, str] = {}
+    for name in names:
+        if not PLACEHOLDER.fullmatch(name):
+            current = (by_symbol(each)[name] for each in ORGANISMS if name in by_symbol(each))
+            firsts.setdefault(next(current, name), name)
+    return list(firsts.values()) or names
