@@ -131,3 +131,25 @@ def test_a_few_genes_or_sources_are_ranked(genes, sources):
     found = entronet.infer(pd.DataFrame(values, names), names[:sources], **AS_GIVEN).ranking
     assert np.isfinite(found.score).all()
     assert {found.source[0], found.target[0]} == {"g0", "g1"}
+
+
+def test_the_screen_keeps_the_best_pairs_the_curved_ones_and_their_scores(monkeypatch):
+    monkeypatch.setattr(entronet.ranking, "USUAL_TOP", 10_000)  # 50 candidates a target
+    simulation, rng = simulate(900, 100, 4, noise=1), np.random.default_rng(0)
+    values = simulation.levels.copy()
+    values[-20:-10] = rng.normal(size=(10, 100))
+    values[-10:] = values[-20:-10] ** 2 + 0.3 * rng.normal(size=(10, 100))
+    values[rng.random(values.shape) < 0.01] = np.nan
+    embedded = embedding(Dataset(values, simulation.genes, []))
+    exact = candidates(embedded, 100_000, 0, 1, 1)
+    monkeypatch.setattr("entronet.ranking.candidates.EXACT_UP_TO", 500)
+    short, long = (candidates(embedded, top, 0, 1, 1) for top in (100, 100_000))
+    assert all(880 + at in short.source[890 + at] for at in range(10))
+    np.testing.assert_array_equal(long.source[:, :50], short.source)
+    np.testing.assert_array_equal(long.information[:, :50], short.information)
+    for target in range(0, 900, 30):
+        _, ours, theirs = np.intersect1d(long.source[target], exact.source[target], True, True)
+        found, true = long.information[target, ours], exact.information[target, theirs]
+        assert np.corrcoef(found, true)[0, 1] > 0.99999
+        assert found.std() == pytest.approx(true.std(), rel=0.1)
+        assert len(np.intersect1d(short.source[target], exact.source[target, :50])) >= 40

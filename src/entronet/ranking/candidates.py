@@ -3,7 +3,7 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from entronet.core.arrays import LANES, Floats, Integers, Mask, concatenate
+from entronet.core.arrays import LANES, Floats, Integers, concatenate
 from entronet.core.size import Cost, Size
 from entronet.core.stage import Output, Parent, Scope, stage
 from entronet.core.threads import in_order
@@ -12,14 +12,16 @@ from entronet.ranking import Candidates, Embedding, candidate_count, millions_ke
 BACKGROUND = 100
 """The fewest genes against which a target's scores are standardised. Others make up for sources."""
 NEIGHBOURS = 10
-BATCH = 256
-"""Sources in one matrix product, which should stay in the CPU's cache."""
+EXACT_UP_TO = 2500
+"""Sources. With more, estimates choose those whose information is computed."""
+SCREENED = 2.5
+"""The sources that pass the screen for each candidate that votes."""
 
 
 def _cost(size: Size, scope: Scope) -> Cost:
     scored, kept = size.genes * size.sources / 1e6, millions_kept(size, scope["ranking.top"])
-    milliseconds = scored * (40 + size.samples / 2)
-    return Cost(milliseconds / 1e3, 100 + 14 * size.values, 8 * kept)
+    products = size.genes**2 / 1e6 + scored * (16 if size.sources <= EXACT_UP_TO else 3)
+    return Cost(products * (2 + size.samples / 40) / 1e3, 100 + 22 * size.values, 8 * kept)
 
 
 @stage(
@@ -31,10 +33,15 @@ def _cost(size: Size, scope: Scope) -> Cost:
 )
 def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads: int) -> Candidates:
     """The candidates of the targets in one chunk, enough of them to fill the `top` places."""
+    from entronet.ranking import soft
+
     genes, sources = len(embedding.genes), embedding.sources
     others = np.linspace(sources, genes - 1, max(0, min(BACKGROUND, genes) - sources))
     background = np.r_[:sources, others.astype(int)]
+    columns = background if len(others) else slice(sources)
     voting, kept = candidate_count(genes, sources), candidate_count(genes, sources, top)
+    passing = LANES * round(SCREENED * voting / LANES)
+    screen = soft.screen(embedding) if sources > EXACT_UP_TO else None
 
     def of_tile(tile: int) -> Candidates:
         targets = np.arange(tile * LANES, min((tile + 1) * LANES, genes), dtype=np.int32)
@@ -42,17 +49,27 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
         similarity = embedding.whitened[targets] @ embedding.whitened.T
         similarity[np.arange(len(targets)), targets] = 0
         likeness = abs(similarity)
-        partial = _z_scores(likeness[:, background] * embedding.scales[background], is_self)
-        information = _z_scores(_information(embedding, background, targets), is_self)
-        scores = np.where(is_self, np.finfo(np.float32).min, information + partial)[:, :sources]
+        partial = likeness[:, columns] * embedding.scales[background]
+        _standardise(partial)
+        if screen:
+            values, is_exact, errors = soft.screened(embedding, screen, targets, partial, passing)
+        else:
+            values = np.where(is_self, 0, soft.information(embedding, background, targets))
+            is_exact, errors = np.ones_like(is_self), np.zeros((len(targets), 1), np.float32)
+        mean, spread = _standardise(values, errors)
+        scores = np.where(is_self, np.finfo(np.float32).min, values + partial)[:, :sources]
         best = _largest(scores, voting)
         if kept > voting:
             np.put_along_axis(scores, best, -np.inf, axis=1)
             best = np.hstack([best, _largest(scores, kept - voting)])
+        for at, own in enumerate(best):
+            if len(late := own[~is_exact[at, own]]):
+                exact = soft.information_with(embedding, targets[at], late)
+                values[at, late] = (exact - mean[at]) / spread[at]
         nearest = _largest(likeness, min(NEIGHBOURS, genes))
         return Candidates(
             best,
-            np.take_along_axis(information, best, axis=1),
+            np.take_along_axis(values, best, axis=1),
             nearest,
             np.take_along_axis(similarity, nearest, axis=1),
         )
@@ -66,30 +83,17 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
         return concatenate([nothing, *in_order(of_tile, own, threads)])
 
 
-def _information(embedding: Embedding, sources: Integers, targets: Integers) -> Floats:
-    """[target, source]"""
-    from entronet.information.kernels.softbins import BINS, memberships, soft_information
+def _standardise(scores: Floats, unseen: Floats | float = 0) -> tuple[Floats, Floats]:
+    """Set each target's scores against their own mean and spread, as in CLR (Faith et al. 2007).
 
-    def shares(genes: Integers) -> tuple[Floats, Floats]:
-        margins = embedding.margins.take(genes, axis=1)
-        by_bin = memberships(embedding.positions[genes], margins)
-        return by_bin.reshape(-1, by_bin.shape[2]), margins
-
-    ys, y_margins = shares(np.resize(targets, LANES))
-    ys *= embedding.weights
-    blocks = []
-    for first in range(0, len(sources), BATCH):
-        xs, x_margins = shares(sources[first : first + BATCH])
-        joint = (xs @ ys.T).reshape(BINS - 1, -1, BINS - 1, LANES)
-        blocks.append(soft_information(joint, x_margins, y_margins).T[: len(targets)])
-    return np.hstack(blocks)
-
-
-def _z_scores(scores: Floats, is_self: Mask) -> Floats:
-    """Each target's scores against their own mean and spread, as in CLR (Faith et al. 2007)."""
-    scores = np.where(is_self, 0, scores)
-    scores -= scores.mean(axis=1, keepdims=True)
-    return np.asarray(scores / np.sqrt(np.mean(scores**2, axis=1, keepdims=True) + 1e-14))
+    Returns those two. `unseen` is the variance that estimates lack.
+    """
+    mean = scores.mean(axis=1, keepdims=True)
+    scores -= mean
+    variance = np.einsum("ij,ij->i", scores, scores)[:, None] / scores.shape[1]
+    spread = np.sqrt(variance + unseen + 1e-14)
+    scores /= spread
+    return mean, spread
 
 
 def _largest(scores: Floats, count: int) -> Integers:
