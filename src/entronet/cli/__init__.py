@@ -2,16 +2,38 @@
 
 import io
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from entronet.cli import entropy, project, results, running
 from entronet.core.errors import InputError
 
+
+class _Command(TyperCommand):
+    """Its help is plain text, with the options in their groups."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {}
+        for each in self.get_params(ctx):
+            if not (record := each.get_help_record(ctx)):
+                continue
+            title = getattr(each, "rich_help_panel", None) or "Options"
+            if each.param_type_name == "argument":  # without its Python type
+                title, record = "Arguments", (record[0].split()[0].upper(), record[1])
+            groups.setdefault(title, []).append(record)
+        for title, records in groups.items():
+            with formatter.section(title):
+                formatter.write_dl(records, col_max=26)
+
+
 app = typer.Typer(
-    help="Gene regulatory networks from expression data.",
+    help="Which regulators drive a gene expression dataset, and the network behind them.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 100},
     pretty_exceptions_enable=False,
 )
 for command in (
@@ -26,7 +48,7 @@ for command in (
     running.study,
     entropy.entropy,
 ):
-    app.command()(command)
+    app.command(cls=_Command, short_help=str(command.__doc__).partition("\n")[0])(command)
 
 
 def main() -> None:

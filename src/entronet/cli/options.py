@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,32 +20,40 @@ def option(help: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=help, show_default=False, **more)
 
 
-Out = Annotated[Path, option("Where results/, cache/ and logs/ go. Default: here.")]
-Cores = Annotated[int | None, option("Default: all. With --slurm, CPUs a job: 1.", min=1)]
-Slurm = Annotated[bool, option("Send the large jobs to a SLURM cluster.", "--slurm")]
-_FOR_EACH = " With several sources, give it once or for each, with '' for none."
+def _group(title: str) -> Callable[..., Any]:
+    """Makes the options of one part of the help, from the word for the value and the text."""
+    return lambda value, *rest, **more: option(*rest, metavar=value, rich_help_panel=title, **more)
+
+
+question, reading = _group("The question"), _group("Reading the data")
+choosing, running = _group("Choosing and correcting"), _group("Running")
+experiments = _group("Time courses and perturbations")
+
 Annotation = Annotated[
-    list[str] | None,
-    option(f"A platform table or GPL, to turn probes into genes, or none.{_FOR_EACH}"),
+    list[str] | None, reading("FILE|GPL|none", "A platform table, to turn probes into genes.")
 ]
-Regulators = Annotated[Path | None, option("A list of regulators, one a line.")]
-Organism = Annotated[
-    str | None, option("Whose gene names to use. Default: auto.", metavar="auto|human|mouse|none")
-]
-GeneColumn = Annotated[str | None, option("The column that names the rows.")]
-Measure = Annotated[str | None, option("One of each sample's measures, such as tpm, or a layer.")]
-Worksheet = Annotated[str | None, option("One of a workbook's several sheets.")]
-Platform = Annotated[
-    list[str] | None, option(f"One of a series' several platforms.{_FOR_EACH}", metavar="GPL")
-]
-Sheet = Annotated[
-    list[str] | None, option(f"The samples' characteristics: a table or a GEO series.{_FOR_EACH}")
-]
-Transpose = Annotated[bool | None, option("Whether samples are in rows.")]
-Config = Annotated[Path | None, option(f"Without SOURCE, default: {DEFAULT_CONFIG}.")]
+Sheet = Annotated[list[str] | None, reading("FILE|GSE", "The samples' characteristics.")]
+Platform = Annotated[list[str] | None, reading("GPL", "One of a series' several platforms.")]
+Organism = Annotated[str | None, reading("NAME", "auto, human, mouse, or none to rename no gene.")]
+Transpose = Annotated[bool | None, reading(None, "Whether samples are in rows.")]
+GeneColumn = Annotated[str | None, reading("COLUMN", "The column that names the rows.")]
+Measure = Annotated[str | None, reading("NAME", "One of several measures or layers, such as tpm.")]
+Worksheet = Annotated[str | None, reading("NAME", "One of a workbook's several sheets.")]
+Config = Annotated[Path | None, running("FILE", f"Without SOURCE, default: {DEFAULT_CONFIG}.")]
 Changes = Annotated[
-    list[str] | None, option("Change a setting. May be repeated.", "--set", metavar="NAME=VALUE")
+    list[str] | None, running("NAME=VALUE", "Change a setting. May be repeated.", "--set")
 ]
+Out = Annotated[Path, running("FOLDER", "Where results/, cache/ and logs/ go. Default: here.")]
+Cores = Annotated[int | None, running("N", "Default: all. With --slurm, CPUs a job: 1.", min=1)]
+Slurm = Annotated[bool, running(None, "Send the large jobs to a SLURM cluster.", "--slurm")]
+
+
+def of_dataset(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a command's arguments that are settings of a dataset. One not given is None."""
+    from entronet.settings.model import Source
+
+    own = {name: value for name, value in arguments.items() if name in Source.model_fields}
+    return {name: None if value == [] else value for name, value in own.items()}
 
 
 def settings_from(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from entronet.cli.options import Regulators, option
+from entronet.cli.options import option
 from entronet.core.errors import InputError
 
 
@@ -28,7 +28,7 @@ def evaluate(
     gold_standard: Annotated[
         Path, option("Known edges: a regulator and a target a line.", "--gold-standard", "--gold")
     ],
-    regulators: Regulators = None,
+    regulators: Annotated[Path | None, option("The genes that could be a source.")] = None,
     directed: Annotated[
         bool | None,
         option(
