@@ -23,7 +23,7 @@ from entronet.prepare.axes import profiles
 
 CARRIERS = 8
 ALIKE = 0.5
-"""The cosine of two regulators' weights from which their targets do not tell them apart."""
+"""The cosine of two regulons' signed likelihoods from which they cannot be told apart."""
 
 
 @dataclass(frozen=True)
@@ -109,10 +109,10 @@ def _regulators(dataset: Dataset, regulons: Regulons, groups: Groups) -> Table:
     genes = regulons.own_gene[is_measured]
     own[:, is_measured] = shift[genes].round(3) + 0, q_values(p_values[genes])
     carriers = []
-    for score, (targets, weights) in zip(table["score"], regulons.weighted(), strict=True):
-        parts = weights * shift[targets] * np.sign(score)
+    for score, regulon in zip(table["score"], regulons.of_each(), strict=True):
+        parts = regulon.weights * shift[regulon.targets] * np.sign(score)
         best = np.argsort(-parts, kind="stable")[: min(CARRIERS, np.sum(parts > 0))]
-        carriers.append(", ".join(dataset.features[gene] for gene in targets[best]))
+        carriers.append(", ".join(dataset.features[gene] for gene in regulon.targets[best]))
     return table | {
         "higher_in": [groups.names[score < 0] for score in table["score"]],
         "expression": own[0].tolist(),
@@ -125,7 +125,10 @@ def _regulators(dataset: Dataset, regulons: Regulons, groups: Groups) -> Table:
 
 def _alike(regulons: Regulons) -> Iterator[str]:
     """For each regulator, those whose targets are mostly its own, the likest first."""
-    every = [list(zip(t.tolist(), w.tolist(), strict=True)) for t, w in regulons.weighted()]
+    every = []
+    for regulon in regulons.of_each():
+        weights = np.sign(regulon.mor) * regulon.likelihood / np.linalg.norm(regulon.likelihood)
+        every.append(list(zip(regulon.targets.tolist(), weights.tolist(), strict=True)))
     holders = defaultdict(list)
     for regulator, own in enumerate(every):
         for target, weight in own:

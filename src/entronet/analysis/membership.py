@@ -17,6 +17,8 @@ OPPOSED = 0.6
 """What running against a module counts for, beside running with one."""
 ADOPTED = 0.85
 """Of the median fit of a module's genes, what a gene needs to join it late."""
+MOVES = 0.7
+"""A gene changes its module for one that leaves this share as much of its variance unexplained."""
 SAME = 0.9
 """Modules are one if their means would correlate so well without their genes' noise."""
 
@@ -81,19 +83,19 @@ def _nearest(points: Floats, member: Integers) -> Integers:
 
 
 def _adopted(profiles: Floats, member: Integers) -> Integers:
-    """Genes of no module join the one that they fit best, if they fit it as its own genes do.
+    """Loose genes join a module that they fit as its own do, and others one that fits far better.
 
-    The common trends count little in the search, which so drops some genes that follow only those.
+    The common trends count little in the search, which so misplaces some genes that follow those.
     """
-    fit, loose = agreement(profiles, member), np.flatnonzero(member == 0)
-    usual = np.full(abs(member).max() + 1, np.inf)
+    fit, usual = agreement(profiles, member), np.full(abs(member).max() + 1, np.inf)
     for module in np.unique(abs(member[member != 0])):
         usual[module] = ADOPTED * np.median(fit[abs(member) == module])
-    links = profiles[loose] @ of_length_one(sums(profiles, member)).T
+    links = profiles @ of_length_one(sums(profiles, member)).T
+    links[np.arange(len(links)), abs(member)] = 0
     best = abs(links).argmax(axis=1)
-    link, result = links[np.arange(len(loose)), best], member.copy()
-    result[loose] = np.where(abs(link) > usual[best], best * np.sign(link), 0)
-    return result
+    link = links[np.arange(len(links)), best]
+    moves = np.where(member == 0, abs(link) > usual[best], 1 - link**2 < MOVES * (1 - fit**2))
+    return np.where(moves, np.where(link < 0, -best, best), member)
 
 
 def _pruned(profiles: Floats, member: Integers, independent: float) -> Integers:

@@ -1,7 +1,6 @@
 """Each regulator's targets, and its activity in each sample as those show it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +21,22 @@ from entronet.prepare.axes import profiles
 
 REGULON_TARGETS = 50
 FEWEST_KNOWN_TARGETS = 5
+
+
+class Regulon(NamedTuple):
+    own_gene: int
+    targets: Integers
+    mor: Floats
+    likelihood: Floats
+
+    @property
+    def weights(self) -> Floats:
+        """In the activity: a weighted mean, times the root of the number of targets.
+
+        The best targets count most, since a regulator with few has its list filled up by chance.
+        """
+        sizes = self.likelihood**3
+        return np.asarray(np.sign(self.mor) * sizes / sizes.sum() * len(sizes) ** 0.5)
 
 
 @dataclass(frozen=True)
@@ -49,24 +64,12 @@ class Regulons:
             "likelihood": self.likelihood,
         }
 
-    def weighted(self) -> Iterator[tuple[Integers, Floats]]:
-        """Each regulator's targets, and their weights in its activity."""
+    def of_each(self) -> list[Regulon]:
         starts = np.searchsorted(self.regulator, np.arange(len(self.names) + 1))
-        for own in map(slice, starts[:-1], starts[1:]):
-            yield self.target[own], _weights(self.mor[own], self.likelihood[own])
-
-
-class _Regulon(NamedTuple):
-    own_gene: int
-    targets: Integers
-    mor: Floats
-    likelihood: Floats
-
-
-def _weights(mor: Floats, likelihood: Floats) -> Floats:
-    """Of length 1, so that independent targets give an activity of variance 1."""
-    weights = np.sign(mor) * likelihood**2
-    return np.asarray(weights / np.linalg.norm(weights).clip(1e-12))
+        spans = zip(self.own_gene, map(slice, starts[:-1], starts[1:]), strict=True)
+        return [
+            Regulon(g, self.target[own], self.mor[own], self.likelihood[own]) for g, own in spans
+        ]
 
 
 def _write(found: Regulons, folder: Path) -> None:
@@ -96,10 +99,10 @@ def regulons(dataset: Dataset, known: KnownTargets | None) -> Regulons:
             best = best_targets(dataset.values, space, sources, REGULON_TARGETS)
             for gene, *rest in zip(sources, *best, strict=True):
                 name = dataset.features[gene]
-                found[f"{name} (inferred)" if name in given else name] = _Regulon(gene, *rest)
+                found[f"{name} (inferred)" if name in given else name] = Regulon(gene, *rest)
         if found:
             rows = space.profiles if len(sources) else profiles(dataset.values)
-            sums = [_weights(r.mor, r.likelihood) @ rows[r.targets] for r in found.values()]
+            sums = [each.weights @ rows[each.targets] for each in found.values()]
             activity = np.array(sums) * np.float32(np.sqrt(len(dataset.samples) - 1))
     every, nothing = found.values(), np.empty(0, np.float32)
     return Regulons(
@@ -126,7 +129,7 @@ def _regulators(dataset: Dataset) -> Integers:
     return np.flatnonzero(np.isin(dataset.features, names))
 
 
-def _known(dataset: Dataset, known: KnownTargets) -> tuple[dict[str, _Regulon], list[str]]:
+def _known(dataset: Dataset, known: KnownTargets) -> tuple[dict[str, Regulon], list[str]]:
     """The regulons that have enough targets among the genes, and a note of what was left out."""
     from entronet.genes import match_names
 
@@ -142,8 +145,8 @@ def _known(dataset: Dataset, known: KnownTargets) -> tuple[dict[str, _Regulon], 
         means = {gene: sum(each) / len(each) for gene, each in own.items() if sum(each)}
         if len(means) >= FEWEST_KNOWN_TARGETS:
             signed = np.array(list(means.values()), np.float32)
-            sizes = np.sqrt(abs(signed) / abs(signed).max()).round(4)  # which `_weights` squares
-            found[name] = _Regulon(row.get(name, -1), np.array(list(means)), np.sign(signed), sizes)
+            sizes = np.cbrt(abs(signed) / abs(signed).max()).round(4)  # as `weights` cubes them
+            found[name] = Regulon(row.get(name, -1), np.array(list(means)), np.sign(signed), sizes)
     if not found:
         raise InputError(
             f"No known regulon has {FEWEST_KNOWN_TARGETS} targets among the genes. The targets "
