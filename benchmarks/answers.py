@@ -10,7 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +20,13 @@ from timing import best_time
 
 import entronet
 from entronet.analysis.changes import Changes, changes
-from entronet.analysis.modules import modules
-from entronet.analysis.regulons import regulons
+from entronet.analysis.modules import Modules, modules
+from entronet.analysis.regulons import Regulons, regulons
 from entronet.analysis.rewiring import NOTHING, rewired, rewiring
 from entronet.core.dataset import Dataset
 from entronet.prepare import prepare
 
+Rows = Iterator[tuple[object, ...]]
 DATA, FDR = Path(sys.argv[1]), 0.05
 CONTRASTS = [
     ("GSE994", "title=*current*,*never*", "MAFG NFE2L2"),
@@ -58,11 +59,13 @@ def cohort(name: str) -> Dataset:
 
 
 @cache
-def learnt(name: str) -> tuple:
+def learnt(name: str) -> tuple[Regulons, Modules]:
     return regulons(cohort(name), None), modules(cohort(name), None)
 
 
-def compared(dataset: Dataset, parents: tuple, contrast: str, *, links: bool = False) -> Changes:
+def compared(
+    dataset: Dataset, parents: tuple[Regulons, Modules], contrast: str, *, links: bool = False
+) -> Changes:
     pairs = rewiring(dataset, contrast, [], FDR, 0, 1, 1) if links else NOTHING
     return changes(
         dataset, np.ones(len(dataset.samples), int), *parents, [pairs], contrast, [], FDR
@@ -76,7 +79,7 @@ def simulated(values: np.ndarray, is_first: np.ndarray, regulators: int = 0) -> 
     return replace(dataset, regulators=dataset.features[:regulators] or None)
 
 
-def ranks() -> Iterator[tuple]:
+def ranks() -> Rows:
     yield "Cohort", "Contrast", "Regulators", "Places of the expected ones", "By own expression"
     for name, contrast, expected in CONTRASTS:
         table = pd.DataFrame(compared(cohort(name), learnt(name), contrast).regulators)
@@ -86,7 +89,7 @@ def ranks() -> Iterator[tuple]:
         yield name, f"`{contrast}`", len(table), best, ", ".join(map(str, places.expression))
 
 
-def targets() -> Iterator[tuple]:
+def targets() -> Rows:
     """The known edges among each regulator's 50 targets, over those among 50 genes at random."""
     yield "Cohort", "Regulons", "The ranking's best 50", "Spearman's best 50"
     for name in TUMOURS:
@@ -97,6 +100,7 @@ def targets() -> Iterator[tuple]:
         ranking = entronet.infer(
             frame, found.names, normalize={"method": "none"}, criteria="aracne", top=400_000
         ).ranking
+        assert ranking is not None
         turned = ranking.rename(columns={"source": "target", "target": "source"})
         both = pd.concat([ranking, turned]).sort_values("score", ascending=False)
         scores = stats.zscore(frame.rank(axis=1), axis=1)
@@ -117,7 +121,7 @@ def targets() -> Iterator[tuple]:
         yield name, *(f"{fold:.1f}" for fold in folds)
 
 
-def labels(runs: int = 20) -> Iterator[tuple]:
+def labels(runs: int = 20) -> Rows:
     yield "Cohort", "Groups", "Runs", "With a regulator", "With a link", "With neither"
     splits = [("GSE994", 34, 23), ("GSE994", 10, 10), ("leukemia_all", 33, 95)]
     for name, *sizes in [*splits, ("ovary_gse51088", 86, 86), ("breast_scanb", 80, 320)]:
@@ -148,9 +152,9 @@ def hidden_activity(seed: int, samples: int, link: float, trends: float) -> Data
     return simulated(values, is_first, 60)
 
 
-def activity(runs: int = 20) -> Iterator[tuple]:
+def activity(runs: int = 20) -> Rows:
     """AUROC. ULM gets the genes' t statistics and the same regulons."""
-    import decoupler
+    import decoupler  # type: ignore[import-not-found]
 
     yield "Samples", "Link", "Trends", "Activity", "Own expression", "ULM", "ULM with our weights"
     for design in [(100, 0.8, 0), (100, 0.5, 0), (100, 0.8, 0.5), (40, 0.8, 0), (200, 0.5, 0.5)]:
@@ -170,7 +174,7 @@ def activity(runs: int = 20) -> Iterator[tuple]:
         yield *design, *(f"{area:.3f}" for area in np.mean(areas, axis=0))
 
 
-def links(runs: int = 10) -> Iterator[tuple]:
+def links(runs: int = 10) -> Rows:
     """Of 4,000 genes in 80 and 180 samples, 50 pairs correlate at 0.85 in one group alone."""
     yield "Linked in", "Means", "Found", "False", "Links without the pairs"
     for size in (80, 180):
@@ -204,10 +208,10 @@ def recovery(module: np.ndarray, genes: list[str]) -> float:
     return float(np.mean(best))
 
 
-def module_scores() -> Iterator[tuple]:
+def module_scores() -> Rows:
     """On the 5,000 most variable genes, and again with 500 of them shuffled and added."""
-    yield "Cohort", "Modules", "F1", "WGCNA's", "Ratio", "Times as fast", "Shuffled genes that join"
-    for name in TUMOURS:
+    yield "Cohort", "Modules", "Our F1", "WGCNA's", "Ratio", "Times as fast", "Strays"
+    for name in ("GSE994", *TUMOURS):
         rows = np.sort(np.argsort(-np.nanvar(cohort(name).values, axis=1))[:5000])
         dataset = cohort(name).keeping(rows, "")
         if not Path(f"{name}.wgcna").exists():
@@ -215,14 +219,16 @@ def module_scores() -> Iterator[tuple]:
             subprocess.run(["Rscript", "-e", WGCNA.format(name)], check=True, capture_output=True)
         seconds, *theirs = np.loadtxt(f"{name}.wgcna")
         ours = modules(dataset, None).of_genes
-        scores = [recovery(each, dataset.features) for each in (ours, np.array(theirs, int))]
-        speed = seconds / best_time(lambda own=dataset: modules(own, None), 2)
-        added = np.random.default_rng(0).permuted(dataset.values[::10], axis=1)
+        both, rng = (ours, np.array(theirs, int)), np.random.default_rng(0)
+        scores = [recovery(each, dataset.features) for each in (*both, *map(rng.permutation, both))]
+        speed = seconds / best_time(partial(modules, dataset, None), 2)
+        added = rng.permuted(dataset.values[::10], axis=1)
         genes = [*dataset.features, *(f"shuffled {at}" for at in range(len(added)))]
         mixed = replace(dataset, values=np.vstack([dataset.values, added]), features=genes)
         joined = np.mean(modules(mixed, None).of_genes[len(rows) :] > 0)
-        shown = f"{scores[0]:.3f}", f"{scores[1]:.3f}", f"{scores[0] / scores[1]:.1f}"
-        yield name, ours.max(), *shown, f"{speed:.0f}", f"{joined:.1%}"
+        shown = (f"{scores[at]:.3f} ({scores[at + 2]:.3f})" for at in (0, 1))
+        counts = " and ".join(str(each.max()) for each in both)
+        yield name, counts, *shown, f"{scores[0] / scores[1]:.1f}", f"{speed:.0f}", f"{joined:.1%}"
 
 
 if __name__ == "__main__":

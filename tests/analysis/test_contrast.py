@@ -196,3 +196,8 @@ def test_chunks_and_threads_change_no_link(monkeypatch):
 def test_with_regulators_only_their_links_are_tested():
     found = links(replace(with_lost_links(0, 80), regulators=["G3", "G10", "G99"]))
     assert set(zip(found.source, found.target, strict=True)) == {("G3", "G2"), ("G10", "G11")}
+
+
+def test_groups_are_named_as_the_user_wrote_them():
+    dataset = dataset_of(np.ones((2, 8)), {"er": ["ER+ 1", "ER- 2"] * 4})
+    assert groups_of(dataset, "er=er-*, *ER+*", []).names == ["er-", "ER+"]

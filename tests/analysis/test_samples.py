@@ -100,3 +100,13 @@ def test_a_trait_is_tested_on_the_means_of_individuals():
     expected = stats.f_oneway(*(means[:, arm == level].T for level in range(3))).pvalue
     trait = trait_of(list(map(str, arm.repeat(3))))
     assert p_values(rows, trait, np.arange(12).repeat(3)) == pytest.approx(expected)
+
+
+def test_repeats_make_no_clusters():
+    values = np.random.default_rng(0).normal(size=(300, 12)).repeat(2, axis=1)
+    assert samples(dataset_of(values, individual=np.arange(24) // 2), []).cluster.max() == 1
+
+
+def test_genes_that_are_all_alike_leave_an_empty_second_component():
+    found = samples(dataset_of(np.outer([1, 2, -1], np.arange(20))), [])
+    assert found.shares == pytest.approx([1, 0], abs=1e-5)

@@ -1,6 +1,5 @@
 """What differs between the two groups of a contrast: regulators, modules and links."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -125,23 +124,19 @@ def _regulators(dataset: Dataset, regulons: Regulons, groups: Groups) -> Table:
 
 def _alike(regulons: Regulons) -> Iterator[str]:
     """For each regulator, those whose targets are mostly its own, the likest first."""
-    every = []
-    for regulon in regulons.of_each():
-        weights = np.sign(regulon.mor) * regulon.likelihood / np.linalg.norm(regulon.likelihood)
-        every.append(list(zip(regulon.targets.tolist(), weights.tolist(), strict=True)))
-    holders = defaultdict(list)
-    for regulator, own in enumerate(every):
-        for target, weight in own:
-            holders[target].append((regulator, weight))
-    for regulator, own in enumerate(every):
-        cosines: dict[int, float] = defaultdict(float)
-        for target, weight in own:
-            for other, theirs in holders[target]:
-                cosines[other] += weight * theirs
-        alike = [at for at, cosine in cosines.items() if abs(cosine) >= ALIKE and at != regulator]
-        yield ", ".join(
-            regulons.names[at] for at in sorted(alike, key=lambda at: -abs(cosines[at]))
-        )
+    owner = regulons.regulator
+    lengths = np.sqrt(np.bincount(owner, regulons.likelihood**2))
+    weights = np.sign(regulons.mor) * regulons.likelihood / lengths[owner]
+    by_target = np.argsort(regulons.target, kind="stable")
+    entries = np.split(by_target, np.bincount(regulons.target).cumsum())  # of each gene
+    for at, own in enumerate(np.split(np.arange(len(owner)), np.bincount(owner).cumsum())[:-1]):
+        shared = [entries[target] for target in regulons.target[own]]
+        theirs = np.concatenate(shared)
+        products = weights[theirs] * weights[own].repeat(list(map(len, shared)))
+        cosines = abs(np.bincount(owner[theirs], products))
+        alike = np.flatnonzero(cosines >= ALIKE)
+        alike = alike[np.argsort(-cosines[alike], kind="stable")]
+        yield ", ".join(regulons.names[other] for other in alike if other != at)
 
 
 def _of_clusters(cluster: Integers, groups: Groups) -> float | None:

@@ -43,20 +43,23 @@ class Groups:
 
 def group_members(dataset: Dataset, contrast: str) -> dict[str, Integers]:
     """The samples of each group of KEY=FIRST,SECOND, or of KEY=FIRST and the rest that have KEY."""
-    found = groups(dataset, contrast)
-    key = contrast.partition("=")[0]
+    found, (key, _, patterns) = list(groups(dataset, contrast).values()), contrast.partition("=")
     if len(found) > 2:
         raise InputError(
             f"The contrast {contrast!r} has {len(found)} groups. Give two, or one to set against "
             "the rest. A pattern with * can join values."
         )
     if len(found) == 1:
-        ((name, first),) = found.items()
         known = np.flatnonzero(np.array(labels_of(characteristic(dataset, key))) != "")
-        found["the rest"] = np.setdiff1d(known, first)
-    for name, samples in found.items():
+        found.append(np.setdiff1d(known, found[0]))
+        names = [patterns.strip("* ") or patterns, "the rest"]
+    else:
+        names = [pattern.strip("* ") for pattern in patterns.split(",")]
+    if len(names) != 2 or names[0] == names[1]:
+        names = ["the first group", "the second group"]
+    for name, samples in zip(names, found, strict=True):
         _check_size(contrast, name, len(samples), "sample")
-    return found
+    return dict(zip(names, found, strict=True))
 
 
 def _check_size(contrast: str, name: str, size: int, noun: str) -> None:

@@ -59,7 +59,9 @@ def samples(dataset: Dataset, covariates: Sequence[str]) -> Samples:
 
 def _samples(dataset: Dataset, are_clusters_removed: bool) -> Samples:
     scores, shares = sample_components(dataset.values)
-    cluster = np.ones(scores.shape[1], np.int32) if are_clusters_removed else find_clusters(scores)
+    cluster: Integers = np.ones(scores.shape[1], np.int32)
+    if not are_clusters_removed:
+        cluster = find_clusters(scores, dataset.individuals)
     scores, shares, traits = scores[:COMPONENTS], shares[:COMPONENTS], traits_of(dataset)
     telling = {name: explained(scores, trait) @ shares for name, trait in traits.items()}
     traits = {name: traits[name] for name in sorted(traits, key=lambda name: -telling[name])}

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Integers, Mask
+from entronet.core.arrays import Floats, Integers, Mask, means_by
+from entronet.core.errors import MIN_SAMPLES
 from entronet.prepare.axes import leading_axes
 from entronet.prepare.variance import excess_variance
 
@@ -23,17 +24,26 @@ def sample_components(values: Floats) -> tuple[Floats, Floats]:
     some = np.nan_to_num(some - np.nanmean(some, axis=1, keepdims=True)).astype(np.float32)
     axes, squares = leading_axes(some, COMPONENTS)
     shares = squares / np.sum(some**2, dtype=np.float64)
-    return (axes * np.sqrt(shares * len(axes))).T, shares
+    lacking = (0, max(0, 2 - len(shares)))  # a figure needs two
+    scores = (axes * np.sqrt(shares * len(axes))).T
+    return np.pad(scores, (lacking, (0, 0))), np.pad(shares, lacking)
 
 
-def find_clusters(components: Floats) -> Integers:
-    """Each sample's cluster, from 1 for the largest. Groups are halved while they have a gap."""
+def find_clusters(components: Floats, individual: Integers | None = None) -> Integers:
+    """Each sample's cluster, from 1 for the largest. Groups are halved while they have a gap.
+
+    The samples of one individual vouch for a gap once, if that leaves enough to go by.
+    """
     samples = components.shape[1]
+    if individual is None or individual.max() + 1 < MIN_SAMPLES:
+        individual = np.arange(samples)
     total = float(np.sum(components**2))
     waiting, found = [np.arange(samples)], []
     while waiting:
         members = waiting.pop()
-        side = _split(components[:, members].T.astype(np.float64), LEAST_SHARE * total)
+        side = _split(
+            components[:, members].T.astype(np.float64), individual[members], LEAST_SHARE * total
+        )
         if side is None:
             found.append(members)
         else:
@@ -44,15 +54,16 @@ def find_clusters(components: Floats) -> Integers:
     return cluster
 
 
-def _split(points: Floats, least_squares: float) -> Mask | None:
+def _split(points: Floats, individual: Integers, least_squares: float) -> Mask | None:
     """The split with the widest gap, of those that two-means finds from each leading axis."""
     if len(points) < 2 * FEWEST_SAMPLES:
         return None
     points = points - points.mean(axis=0)
     axes = np.linalg.svd(points, full_matrices=False)[2][:3]
     sides = [_two_means(points, axis) for axis in axes]
-    gaps = [_gap(points, side, least_squares) for side in sides]
-    return sides[np.argmax(gaps)] if max(gaps) > 1 else None
+    sides = [side for side in sides if _between(points, side) > least_squares]
+    gaps = [_gap(*(_means(points[own], individual[own]) for own in (s, ~s))) for s in sides]
+    return sides[np.argmax(gaps)] if max(gaps, default=0) > 1 else None
 
 
 def _two_means(points: Floats, direction: Floats) -> Mask:
@@ -66,16 +77,24 @@ def _two_means(points: Floats, direction: Floats) -> Mask:
     return side
 
 
-def _gap(points: Floats, side: Mask, least_squares: float) -> float:
+def _between(points: Floats, side: Mask) -> float:
+    """The sum of squares that a split of centred points explains."""
+    return float(sum(own.sum() * np.sum(points[own].mean(axis=0) ** 2) for own in (side, ~side)))
+
+
+def _means(points: Floats, individual: Integers) -> Floats:
+    return means_by(np.unique(individual, return_inverse=True)[1], points.T).T
+
+
+def _gap(first: Floats, second: Floats) -> float:
     """How far apart the sides lie for their spreads, over how far those of one group could.
 
     The means of an even spread's halves differ by √3 times the sum of their standard deviations,
     and those of a bell or a skewed one by less. The term that falls with the samples is for chance.
     """
-    first, second = points[side], points[~side]
     step = first.mean(axis=0) - second.mean(axis=0)
-    fewest, squares = min(len(first), len(second)), step @ step * len(first) * len(second)
-    if fewest < FEWEST_SAMPLES or squares / len(points) <= least_squares:
+    fewest = min(len(first), len(second))
+    if fewest < FEWEST_SAMPLES:
         return 0
     # In many dimensions any split looks wide, unless each sample is left out of the line's making.
     places = []
@@ -83,5 +102,5 @@ def _gap(points: Floats, side: Mask, least_squares: float) -> float:
         lines = step - sign * (own - own.mean(axis=0)) / (len(own) - 1)
         places.append(np.sum(own * lines, axis=1) / np.linalg.norm(lines, axis=1))
     spread = max(sum(each.std(ddof=1) for each in places), 1e-9)
-    chance = 1 / np.sqrt(fewest) + 25 / len(points)
+    chance = 1 / np.sqrt(fewest) + 25 / (len(first) + len(second))
     return float((places[0].mean() - places[1].mean()) / spread / (np.sqrt(3) + chance))
