@@ -8,6 +8,7 @@ datasets:
     regulators: example/regulators.txt # leave out to test all pairs of genes
     gold_standard: example/network.tsv # known edges, to score the result against
     # select: [tissue=liver] # `entronet inspect SOURCE` shows what the samples have
+    # contrast: status=tumour,normal # the regulators, modules and links that differ
     # split_by: sex # one network a group
     # covariates: [batch] # regressed out
     # unit: donor # samples of one donor count once

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ from entronet.genes.naming import name_genes, with_known_regulators
 from entronet.io.fetch import locate
 from entronet.io.readers.edges import EdgeList, as_scores, has_direction
 from entronet.io.readers.sets import targets_in
+from entronet.io.readers.sheet import describe, read_sheet
 from entronet.network import pairs
 from entronet.network.discretize.bins import bin_codes, default_bins
 from entronet.result import Inference
@@ -123,6 +125,7 @@ def infer(
     frame: "Matrix | Sequence[Matrix] | Mapping[str, Matrix]",
     regulators: Iterable[str] | None = None,
     *,
+    sheet: pd.DataFrame | None = None,
     genes: Iterable[str] | None = None,
     select: str | Sequence[str] = (),
     covariates: str | Sequence[str] = (),
@@ -148,6 +151,8 @@ def infer(
     regulators
         The genes that may be the source of an edge, or a witness, or "known" for the organism's
         transcription factors. By default all may.
+    sheet
+        The samples' characteristics, indexed by sample.
     genes, select, covariates, unit, organism, contrast, time, series, perturbed
         As the settings of a dataset, but `genes` are the names themselves.
     modulators
@@ -182,6 +187,8 @@ def infer(
     read = {
         n: _dataset(each, scope["dataset.organism"], *lists) for n, each in _cohorts(frame).items()
     }
+    if sheet is not None:
+        read = {name: _described(each, sheet) for name, each in read.items()}
     if None not in read:
         scope |= {"cohort_names": list(read), "cohorts": [{"cohort": name} for name in read]}
     given["read"] = lambda own: read.get(own.get("cohort"))
@@ -306,6 +313,14 @@ def _dataset(
     if regulators == [KNOWN_REGULATORS]:
         return with_known_regulators(dataset)
     return dataset if regulators is None else replace(dataset, regulators=regulators)
+
+
+def _described(dataset: Dataset, sheet: pd.DataFrame) -> Dataset:
+    """As if the sheet were a file, in which whole numbers beside missing ones have no ".0"."""
+    if not isinstance(sheet, pd.DataFrame | pd.Series):
+        raise InputError("sheet should be a DataFrame. Give a file to entronet.read instead.")
+    text, name = pd.DataFrame(sheet).convert_dtypes().to_csv(sep="\t"), Path("sheet")
+    return describe(dataset, read_sheet(text, name, dataset.samples), name, is_given=True)
 
 
 def _known_targets(frame: pd.DataFrame) -> KnownTargets:

@@ -83,3 +83,13 @@ def test_a_contrast_holds_across_joined_cohorts_that_lack_genes(tmp_path):
     assert set(found.regulators.regulator[:3]) == {"G0", "G1", "G2"}
     assert found.activity.notna().all(axis=None)
     assert (found.save(tmp_path) / "cohorts.tsv").exists()
+
+
+def test_a_frame_takes_its_groups_from_a_sheet():
+    frame = regulated(0, regulators=6, targets=5).expression
+    sheet = pd.DataFrame({"Treated": [1, 0] * 39 + [None, 0]}, frame.columns)[::-1]
+    found = entronet.infer(
+        frame, ["G0", "G5"], sheet=sheet, contrast="treated=1,0", criteria="aracne", enabled=False
+    )
+    assert "1 (39 samples) against 0 (40 samples)" in repr(found)
+    assert found.regulators.score[0] > 0
