@@ -29,7 +29,8 @@ rule join:
         cohorts=parent(rules.prepare.output.dataset),
     output:
         dataset="cache/join/{cache_key}/dataset.npz",
-        cohorts="cache/join/{cache_key}/cohorts.tsv",
+        cohorts="cache/join/{cache_key}/cohorts.npz",
+        table="cache/join/{cache_key}/cohorts.tsv",
     log:
         "logs/join/{cache_key}.log",
     resources:

@@ -52,6 +52,8 @@ class Dataset:
     organism: str | None = None  # "human" or "mouse", if the genes are theirs
     identifiers: dict[str, str] = field(default_factory=dict)
     """Once rows are genes: the name that a gene's row was given, where that was another."""
+    dropped: dict[str, list[str]] = field(default_factory=dict)
+    """The genes of the rows that each step dropped, by its action. A gene may have other rows."""
 
     @property
     def is_sparse(self) -> bool:
@@ -106,8 +108,13 @@ class Dataset:
 
     def keeping(self, rows: Integers, action: str) -> "Dataset":
         """A copy with only these rows, and the reason on record."""
+        lost = np.delete(np.arange(len(self.features)), rows).tolist()
+        genes = [
+            g for at in lost for g in (self.symbols[at] if self.symbols else [self.features[at]])
+        ]
         return self.after(
             action,
+            dropped=self.dropped | {action: self.dropped.get(action, []) + genes},
             values=self.values[rows],
             features=[self.features[row] for row in rows],
             symbols=self.symbols and [self.symbols[row] for row in rows],

@@ -32,6 +32,9 @@ def collapse_to_genes(dataset: Dataset) -> Dataset:
             f"Dropped {counted(np.sum(sizes == 0), 'row')} with no gene, {np.sum(sizes > 1):,} "
             f"with several and {counted(control.sum(), 'control')}.",
         )
+    if shared := [gene for some in symbols if len(some) > 1 for gene in some]:
+        reason = "Dropped the rows that stand for several genes, which they cannot tell apart."
+        dataset = replace(dataset, dropped=dataset.dropped | {reason: shared})
     dataset = _with_dates_apart(dataset)
     best = {gene: row for row, gene in enumerate(dataset.features)}
     if surplus := len(dataset.features) - len(best):

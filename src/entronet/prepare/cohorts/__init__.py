@@ -15,7 +15,7 @@ from entronet.core.dataset import Dataset, Step
 from entronet.core.errors import InputError, a_few, counted
 from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, Scope, stage
-from entronet.io.tables import write_table
+from entronet.io.tables import Column, write_table
 from entronet.prepare.cohorts.agreement import Cohorts, agreement, disagreements
 from entronet.prepare.cohorts.scales import common_scale, scores_within
 from entronet.prepare.cohorts.shared import without_shared
@@ -26,6 +26,7 @@ from entronet.prepare.genes import keep_genes
 class Joined(NamedTuple):
     dataset: Dataset
     cohorts: Cohorts
+    table: dict[str, Column]
 
 
 def _each_cohort(scope: Scope) -> list[Scope]:
@@ -39,7 +40,8 @@ def _each_cohort(scope: Scope) -> list[Scope]:
     settings=["cohort_names", "filter.most_variable", "dataset.perturbed"],
     outputs={
         "dataset": Output("dataset.npz"),
-        "cohorts": Output("cohorts.tsv", lambda found, path: write_table(vars(found), path), ""),
+        "cohorts": Output("cohorts.npz"),
+        "table": Output("cohorts.tsv", write_table, ""),
     },
     when=lambda scope: scope.get("cohorts"),
     replaces="prepare",
@@ -65,7 +67,7 @@ def join(
     freedom = min(left / (len(cohort) - 1), 1)
     warnings = [*joint.warnings, *disagreements(table)]
     joint = replace(joint, pooled=scores, cohort=cohort, freedom=freedom, warnings=warnings)
-    return Joined(joint, table)
+    return Joined(joint, table, vars(table))
 
 
 def _check_genes(cohorts: dict[str, Dataset]) -> None:
@@ -117,6 +119,11 @@ def _pasted(parts: dict[str, Dataset], given: dict[str, Dataset], notes: list[st
         ),
         organism=next((part.organism for part in every if part.organism), None),
         identifiers={g: row for part in every[::-1] for g, row in part.identifiers.items()},
+        dropped={
+            f"{name}: {action}": lost
+            for name, part in parts.items()
+            for action, lost in part.dropped.items()
+        },
     )
     in_all = len(set(genes).intersection(*(part.features for part in every)))
     return dataset.after(
