@@ -11,7 +11,7 @@ from entronet.core.errors import InputError
 from entronet.information.kernels.selection import added_information
 from entronet.prepare.perturbations import perturbations
 
-QUICK = {"normalize": {"method": "none"}, "criteria": "relevance", "threads": 1}
+QUICK = {"normalize": {"method": "none"}, "criteria": "relevance", "enabled": False, "threads": 1}
 GENES = [f"G{number}" for number in range(40)]
 EDGES = {(f"G{source}", f"G{source + 1}") for source in range(0, 40, 2)}
 
@@ -82,6 +82,14 @@ def test_time_tells_which_gene_leads_and_the_reverse_if_it_runs_backwards():
     assert {edge[::-1] for edge in edges_of(found[:20])} == EDGES
 
 
+def test_a_few_delayed_links_are_found_that_show_nothing_at_one_time():
+    values = np.random.default_rng(0).normal(size=(40, 80))
+    values[1:10:2, 1:] += 1.5 * values[:10:2, :-1]
+    found = entronet.infer(dataset_of(values, hour=range(80)), time="hour", **QUICK).directed
+    assert edges_of(found[:5]) == {(f"G{n}", f"G{n + 1}") for n in range(0, 10, 2)}
+    assert set(found.evidence[:5]) == {"time"}
+
+
 def test_links_without_a_delay_get_no_direction():
     result = entronet.infer(courses(1, delayed=False), time="hour", series="dish", **QUICK)
     assert set(result.directed.evidence) == {"none"}
@@ -89,6 +97,16 @@ def test_links_without_a_delay_get_no_direction():
         map(frozenset, EDGES)
     )
     assert any("direction of no edge" in warning for warning in result.warnings)
+
+
+def test_genes_that_only_drift_get_no_direction():
+    rng = np.random.default_rng(0)
+    walks = rng.normal(size=(40, 10, 21)).cumsum(axis=2).reshape(40, 210)
+    hour, dish = np.arange(210) % 21, np.arange(210) // 21
+    dataset = dataset_of(walks + rng.normal(size=walks.shape), hour=hour, dish=dish)
+    found = entronet.infer(dataset, time="hour", series="dish", **QUICK).directed
+    assert not found.lag.any()
+    assert set(found.evidence) == {"none"}
 
 
 def test_knock_outs_tell_direction_and_evaluate_scores_it():
@@ -154,12 +172,3 @@ def test_a_perturbed_gene_outlasts_the_filter_and_others_are_counted():
     result = entronet.infer(dataset, perturbed="knocked", most_variable=10, **QUICK)
     assert "G0" in result.expression.index
     assert "1 perturbed gene was not among the analysed genes: 'G77'." in result.warnings
-
-
-@pytest.mark.parametrize(("select", "least"), [((), 0.55), ("kind=time", 0.33)])
-def test_dream4_is_solved_better_than_by_its_peers(data, select, least):
-    folder = data / "experiments/dream4_100_2"
-    dataset = entronet.read(folder / "expression.tsv.gz", sheet=folder / "samples.tsv")
-    design = {name: name for name in ("time", "series", "perturbed")}
-    found = entronet.infer(dataset, select=select, **design, **QUICK).directed
-    assert entronet.evaluate(found, pd.read_csv(folder / "gold.tsv", sep="\t")).aupr > least

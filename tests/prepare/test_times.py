@@ -7,6 +7,7 @@ import entronet
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError
 from entronet.prepare import prepare
+from entronet.prepare.cohorts import join
 from entronet.prepare.times import time_courses, times_of
 
 PAIRS = {"criteria": "relevance", "enabled": False, "threads": 1}
@@ -18,6 +19,10 @@ def dataset_of(values, **characteristics):
     )
     described = {name: list(map(str, cells)) for name, cells in characteristics.items()}
     return Dataset(values, genes, samples, characteristics=described)
+
+
+def significant(dataset, **design):
+    return len(entronet.infer(dataset, **design, **PAIRS).networks["relevance"])
 
 
 def drifting(rng, times, persistence, genes=500):
@@ -75,8 +80,8 @@ def test_autocorrelated_genes_give_no_network_once_their_times_are_declared():
     rng, times = np.random.default_rng(0), np.arange(24)
     values = drifting(rng, times, 0.9).repeat(2, axis=1) + rng.normal(0, 0.3, (500, 48))
     dataset = dataset_of(values, time=times.repeat(2))
-    assert len(entronet.infer(dataset, **PAIRS).networks["relevance"]) > 10_000
-    assert len(entronet.infer(dataset, time="time", **PAIRS).networks["relevance"]) == 0
+    assert significant(dataset) > 10_000
+    assert significant(dataset, time="time") == 0
 
 
 def test_true_links_are_found_among_genes_that_drift_unalike_at_uneven_times():
@@ -92,6 +97,23 @@ def test_true_links_are_found_among_genes_that_drift_unalike_at_uneven_times():
     true = np.sum((first // 2 == second // 2) & (first % 100 < 40) & (first < 200))
     assert true >= 36
     assert len(edges) - true <= 6
+
+
+def test_genes_are_not_linked_by_varying_more_in_the_courses():
+    values = np.random.default_rng(3).normal(size=(100, 300))
+    values[::2, :150] *= 5
+    dataset = dataset_of(values, time=[*range(150), *[""] * 150])
+    assert significant(dataset) > 500
+    assert significant(dataset, time="time") <= 1
+
+
+def test_each_joined_cohort_has_its_own_courses():
+    rng = np.random.default_rng(4)
+    times = [[f"{n}{unit}" for n in range(12)] for unit in ("", " h")]
+    cohorts = [dataset_of(rng.normal(size=(30, 12)), time=own) for own in times]
+    joint = join([prepare(each, "none") for each in cohorts], ["a", "b"], None, None).dataset
+    courses = time_courses(joint, "time", None, None)
+    assert [np.concatenate(own).tolist() for own in courses] == [[*range(12)], [*range(12, 24)]]
 
 
 def test_replicates_count_once_in_the_networks_but_stay_apart_for_a_contrast():

@@ -3,6 +3,7 @@
 import json
 
 import pandas as pd
+import pytest
 from conftest import command, rules_run, tables
 
 import entronet
@@ -34,3 +35,11 @@ def test_the_command_writes_what_python_finds_and_scores_it_as_directed(data, tm
     scored = command("evaluate", result, "--gold-standard", gold, cwd=tmp_path).stdout
     (line,) = (line for line in scored.splitlines() if "directed.tsv" in line)
     assert f"\t{round(aupr, 4)}\t" in line
+
+
+@pytest.mark.parametrize(("select", "least"), [((), 0.55), ("kind=time", 0.33)])
+def test_dream4_is_solved_better_than_by_its_peers(data, select, least):
+    folder = data / "experiments/dream4_100_2"
+    dataset = entronet.read(folder / "expression.tsv.gz", sheet=folder / "samples.tsv")
+    found = entronet.infer(dataset, select=select, **DESIGN).directed
+    assert entronet.evaluate(found, pd.read_csv(folder / "gold.tsv", sep="\t")).aupr > least

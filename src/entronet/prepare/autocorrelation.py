@@ -12,7 +12,7 @@ import numpy as np
 
 from entronet.core.arrays import Floats, Integers
 from entronet.core.dataset import Dataset
-from entronet.core.errors import counted
+from entronet.core.errors import MIN_SAMPLES, counted
 from entronet.core.ranks import ranks_of, standardised
 from entronet.prepare.offsets import FEWEST_GENES
 from entronet.prepare.times import Course
@@ -28,7 +28,17 @@ def decorrelate(dataset: Dataset, courses: Sequence[Course], individual: Integer
         return dataset
     values = dataset.independent_values
     means, spreads = np.nanmean(values, 1, keepdims=True), np.nanstd(values, 1, keepdims=True)
-    new = _innovations((values - means) / spreads.clip(1e-30), chains)
+    scores = (values - means) / spreads.clip(1e-30)
+    is_timed = np.isin(np.arange(values.shape[1]), np.concatenate(chains))
+    if min(is_timed.sum(), np.sum(~is_timed)) >= MIN_SAMPLES:
+        # Otherwise genes are linked by varying more in the courses than in the other samples.
+        for part in (is_timed, ~is_timed):
+            own = (
+                standardised(scores[:, part])
+                * np.sqrt(np.sum(~np.isnan(scores[:, part]), 1))[:, None]
+            )
+            scores[:, part] = np.where(np.isnan(scores[:, part]), np.nan, own)
+    new = _innovations(scores, chains)
     inflation = _inflation(new, chains)
     count = values.shape[1]
     return replace(dataset, freedom=dataset.freedom / inflation).after(

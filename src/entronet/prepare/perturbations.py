@@ -39,8 +39,8 @@ def perturbations(
     matched = {name: gene for name in names if (gene := found.get(name, found.get(bare[name])))}
     if names and not matched:
         raise InputError(
-            f"{perturbed!r} should name the genes that were changed, but has {a_few(names)}, and "
-            f"the matrix has {a_few(dataset.features)}. Give the genes' names with --sheet."
+            f"{perturbed!r} should name the genes that were changed, but has {a_few(names)}. None "
+            f"is among the genes that are measured well enough, such as {a_few(dataset.features)}."
         )
     samples: dict[str, list[int]] = {}
     for sample, cell in enumerate(cells):

@@ -15,9 +15,9 @@ from entronet.analysis.direction.lag import (
     blended,
     intervals_of,
     lag_scores,
-    time_weight,
 )
 from entronet.analysis.direction.summary import on_perturbations, on_time, summary
+from entronet.analysis.direction.time_weight import time_weight
 from entronet.core.arrays import LANES, Floats, Integers, Mask, columns, concatenate
 from entronet.core.dataset import Dataset
 from entronet.core.ranks import ranks_of, standardised
@@ -30,14 +30,16 @@ from entronet.prepare.times import time_courses
 from entronet.ranking import Candidates, Embedding, candidate_count, millions_kept
 from entronet.ranking.consensus import hub_scores, rounded, terms
 
-LAG, EFFECT = 6.0, 5.0
+LAG, EFFECT = 5.0, 5.0
 """The weights of a normal score from time and from a perturbation, where the data show most."""
-HUB, HUB_BY_TIME, VOTE = 4.0, 6.0, 0.3
-STEADY = 4.0
+HUB, HUB_BY_TIME, VOTE = 4.0, 7.0, 0.35
+STEADY = 5.0
 """Where lags sort out the indirect links, the information counts this much more, times the share
 of samples that stand in no course and so are independent."""
 CHANCE_EFFECT = 0.8
 """The mean size of a normal score."""
+TRUSTED = 0.5
+"""The weight from which a kind of evidence is said to tell a direction."""
 UNRELATED = -1.0
 """The ranking's score, without its source's part, of a pair that was no candidate."""
 
@@ -137,7 +139,7 @@ def directed(
     places = np.flatnonzero(is_pair)
     places = places[np.argsort(-score.flat[places], kind="stable")[:top]]
     ends = [each.flat[places].astype(np.int32) for each in (clues.source, target)]
-    evidence = _evidence(clues, places, trust >= 0.5)
+    evidence = _evidence(clues, places, by_time, trust)
     warnings = [
         *(on_time(intervals, by_time) if time else ()),
         *(on_perturbations(embedding, changed, unknown, trust) if perturbed else ()),
@@ -199,7 +201,7 @@ def _clues(
     return concatenate(in_order(of_tile, range(0, genes, LANES), threads))
 
 
-def _evidence(clues: Clues, places: Integers, is_trusted: Mask) -> Integers:
+def _evidence(clues: Clues, places: Integers, by_time: float, trust: Floats) -> Integers:
     """The kinds whose score chance gives to under one target, and exceeds the reverse's by 1."""
     genes, kept = clues.source.shape
     source, target = clues.source.flat[places], places // kept
@@ -213,5 +215,6 @@ def _evidence(clues: Clues, places: Integers, is_trusted: Mask) -> Integers:
         theirs = np.where(has_reverse, scores.flat[reverse], 0)
         return np.asarray(scores.flat[places] > np.maximum(least, theirs + 1))
 
-    by_effect = tells(clues.effect) & is_trusted[source]
-    return np.select([tells(clues.lag) & by_effect, by_effect, tells(clues.lag)], [3, 2, 1])
+    by_lag = tells(clues.lag) & (by_time >= TRUSTED)
+    by_effect = tells(clues.effect) & (trust[source] >= TRUSTED)
+    return np.select([by_lag & by_effect, by_effect, by_lag], [3, 2, 1])

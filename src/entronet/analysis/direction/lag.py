@@ -7,7 +7,6 @@ import numpy as np
 
 from entronet.core.arrays import Floats, Integers
 from entronet.core.ranks import standardised
-from entronet.core.threads import in_order
 from entronet.prepare.times import Course
 
 FEWEST_INTERVALS = 8
@@ -18,12 +17,7 @@ MOST_SOURCES, MOST_STEPS = 256, 300
 RIDGE = 0.04
 STEP_COST = 14.0
 """In units of chi squared, as is a source's cost, which grows with the number of sources."""
-BURN_IN, SWEEPS = 10, 70
-TRIED_TARGETS = 256
-AGREEING = (0.03, 0.15)
-"""Between these, time goes from no weight to all. Bacteria have 0.01, simulations 0.2 to 0.5."""
-EXPLAINED = (0.2, 0.5)
-"""The same for the past's share. Bacteria have 0.15 to 0.4, and simulations 0.55 to 1."""
+BURN_IN, SWEEPS = 10, 110
 
 
 @dataclass(frozen=True)
@@ -90,38 +84,13 @@ def lag_scores(intervals: Intervals, sources: Floats, targets: Integers) -> Floa
         columns -= np.outer(columns @ starts[row], starts[row])
         products = columns @ columns.T + np.diag(np.r_[np.full(len(columns) - 1, RIDGE), 0])
         costs = np.full(len(columns) - 1, STEP_COST)
-        costs[: len(others)] = _source_cost(len(sources))
+        costs[: len(others)] = source_cost(len(sources))
         most = min(count // 3, 40)
         added = added_information(products, costs, float(count), most, intervals.draws, BURN_IN)
         scores[row, others] = np.sqrt(added[: len(others)])
     return scores
 
 
-def _source_cost(sources: int) -> float:
+def source_cost(sources: int) -> float:
     """A little more than chance gives the best of so many."""
     return float(2 * np.log(max(sources, 20)) + 1)
-
-
-def time_weight(intervals: Intervals, threads: int) -> float:
-    """From 0 to 1, by how the sources' past compares with their present.
-
-    If regulation is seen at work, the past explains about as much as the present, and the same
-    source explains a target best either way. Where samples lie too far apart to show it,
-    or genes only follow a common programme, neither holds, and lags mislead.
-    """
-    genes = intervals.values.shape[1]
-    tried = np.argsort(intervals.values[0].var(axis=1))[:: genes // TRIED_TARGETS + 1]
-
-    def beyond_chance(blend: Sequence[float]) -> Floats:
-        scores = lag_scores(intervals, blended(intervals, blend), tried)
-        return np.asarray(np.maximum(scores**2 - _source_cost(intervals.sources), 0))
-
-    past, present = in_order(beyond_chance, (PAST, PRESENT), threads)
-    is_explained = past.any(axis=1) & present.any(axis=1)
-    agreeing = np.sum(is_explained & (past.argmax(axis=1) == present.argmax(axis=1)))
-    # A few targets of many can agree by chance, or by drifting.
-    shares = (
-        agreeing / max(present.any(axis=1).sum(), len(tried) / 2),
-        past.sum() / (present.sum() + 1),
-    )
-    return float(min(map(np.interp, shares, (AGREEING, EXPLAINED), [(0, 1)] * 2)))

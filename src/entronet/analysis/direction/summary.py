@@ -45,8 +45,8 @@ def on_time(intervals: Intervals | None, weight: float) -> Iterator[str]:
         )
     elif not weight:
         yield (
-            "Time tells no direction here, and was given no weight: regulators seldom explain a "
-            "gene's next value better by their past than by their present."
+            "Time tells no direction here, and was given no weight: the regulators' past does not "
+            "reliably explain a gene's next value."
         )
 
 

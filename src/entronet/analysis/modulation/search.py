@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -25,8 +26,6 @@ LEVELS = np.arange(100, 1000) / 50
 """The scores at which triplets are counted. Lower ones have a p-value above 0.045."""
 FEWEST_LISTED = 200
 """Of a modulator's significant pairs, however many modulators share `ranking.top`."""
-USUAL_MODULATORS = 100
-"""For the cost, since planning does not read the list."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +51,11 @@ NOTHING = Triplets(*(np.empty(0, kind) for kind in ("i4", "i4", "i4", "f4")))
 
 
 def _cost(size: Size, scope: Scope) -> Cost:
+    from entronet.io.readers.lists import read_names
+
+    listed = min(len(read_names(Path(scope["files"]["modulators"]))), size.genes)
     seconds = size.values / 30 + size.pairs * (0.02 + size.samples / 5e3)
-    return Cost(USUAL_MODULATORS * seconds, 100 + 50 * size.values, scope["ranking.top"] / 5e4)
+    return Cost(listed * seconds, 100 + 50 * size.values, scope["ranking.top"] / 5e4)
 
 
 @stage(
@@ -86,8 +88,9 @@ def modulation(
     first, last = (len(rows) * tiles * end // chunks for end in (chunk, chunk + 1))
     counted = np.arange(first // tiles, -(-last // tiles))
     counts, found = np.zeros((len(counted), len(LEVELS)), np.int64), [NOTHING]
+    names = list(rows)
     for number, count in zip(counted.tolist(), counts, strict=True):
-        gene, best = list(rows)[number], NOTHING
+        gene, best, least = names[number], [NOTHING], 0.0
         own = range(max(first - number * tiles, 0), min(last - number * tiles, tiles))
         values = unfiltered.independent_values[rows[gene]]
         itself = place.get(gene, -1)
@@ -96,10 +99,11 @@ def modulation(
         ):
             count += np.bincount(level_of(score), minlength=len(LEVELS))
             new = Triplets(np.full(len(score), number, np.int32), source, target, score)
-            if len(best.score) >= kept:
-                new = new.at(np.flatnonzero(score >= best.score[kept - 1]))
-            best = best_first([best, new], kept)
-        found.append(best)
+            best.append(new.at(np.flatnonzero(score >= least)))
+            if sum(len(part.score) for part in best) > 3 * kept:
+                best = [best_first(best, kept)]
+                least = best[0].score[-1]
+        found.append(best_first(best, kept))
     return Search(**vars(concatenate(found)), counted=counted, counts=counts)
 
 
