@@ -36,6 +36,7 @@ def drifting(rng, times, persistence, genes=500):
         (["10", "9", "0,5", "-1", "1e2"], [3, 2, 1, 0, 4]),
         (["2 h", "30min", "0", "1 day", "120 Minutes", "3 hrs"], [2, 1, 0, 4, 2, 3]),
         (["Day 10", "day_2", "D2", "week 1", "Baseline"], [3, 1, 1, 2, 0]),
+        (["1.250", "0.5", "2"], [1, 0, 2]),
         (["T10", "T2", "t0"], [2, 1, 0]),
         (["6h post infection", "2 h before infection", "0h"], [2, 0, 1]),
         (["2021-01-02", "2020-12-31"], [1, 0]),
@@ -49,7 +50,13 @@ def test_times_are_read_as_people_write_them(labels, places):
 
 @pytest.mark.parametrize(
     ("labels", "message"),
-    [(["1", "late"], "'late'"), (["2 h", "30"], "units differ"), (["1-2 h"], "'1-2 h'")],
+    [
+        (["1", "late"], "'late'"),
+        (["2 h", "30"], "units differ"),
+        (["1-2 h"], "'1-2 h'"),
+        (["60", "1,440"], "thousands"),
+        (["0,5", "1.440"], "thousands"),
+    ],
 )
 def test_times_that_have_no_order_are_refused(labels, message):
     with pytest.raises(InputError, match=message):

@@ -68,6 +68,13 @@ def test_copies_of_a_sample_share_its_weight():
     assert sample_weights(values) == pytest.approx([0.25] * 4 + [1] * 26, abs=0.01)
 
 
+def test_of_very_many_samples_some_stand_for_all(monkeypatch):
+    monkeypatch.setattr("entronet.ranking.embedding.SAMPLES_TO_COMPARE_WITH", 100)
+    values = np.random.default_rng(0).normal(size=(1000, 250))
+    values[:, :90] = values[:, :1]
+    assert sample_weights(values) == pytest.approx([1 / 90] * 90 + [1] * 160, rel=0.05)
+
+
 @pytest.mark.parametrize("listed", [True, False])
 def test_the_ranking_beats_correlation_and_lists_each_pair_once(listed):
     simulation = simulate(200, 150, 7, noise=1)

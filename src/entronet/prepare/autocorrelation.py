@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Integers
+from entronet.core.arrays import Floats, Integers, row_batches
 from entronet.core.dataset import Dataset
 from entronet.core.errors import MIN_SAMPLES, counted
 from entronet.core.ranks import ranks_of, standardised
@@ -102,12 +102,21 @@ def _inflation(values: Floats, chains: Sequence[Integers]) -> float:
     likeness that comes from genes that are truly linked.
     """
     count = values.shape[1]
-    timed = np.concatenate(chains)
-    step = np.concatenate([np.arange(len(chain)) for chain in chains])
-    course = np.repeat(np.arange(len(chains)), [len(chain) for chain in chains])
-    scores = standardised(ranks_of(values))[:, timed]
+    sums = _by_steps_apart(standardised(ranks_of(values)), chains) * (count - 1) / len(values)
+    pairs = _by_steps_apart(np.ones((1, count)), chains).round()
     # Centring alone gives any two samples a correlation of -1 / (count - 1).
-    likeness = (scores.T @ scores * (count - 1) / len(scores)) + 1 / count
-    kind = 2 * abs(step[:, None] - step) + (course[:, None] != course)
-    sums, sizes = np.bincount(kind.ravel(), likeness.ravel()), np.bincount(kind.ravel())
-    return float(1 + np.sum(sums[1:] ** 2 / sizes[1:].clip(1)) / count)
+    squares = (sums + pairs / count) ** 2 / pairs.clip(1)
+    return float(1 + squares.ravel()[1:].sum() / count)  # the first is each sample with itself
+
+
+def _by_steps_apart(rows: Floats, chains: Sequence[Integers]) -> Floats:
+    """[in one course or in two, steps]: the sum of the products of all pairs of columns."""
+    longest = max(map(len, chains))
+    powers = np.zeros((2, longest + 1))
+    for some in row_batches(rows):
+        spectra = [np.fft.rfft(rows[some, chain].astype(float), 2 * longest) for chain in chains]
+        within = sum(np.sum(abs(spectrum) ** 2, axis=0) for spectrum in spectra)
+        powers += [within, np.sum(abs(np.sum(spectra, axis=0)) ** 2, axis=0) - within]
+    sums = np.fft.irfft(powers)[:, :longest]
+    sums[:, 1:] *= 2  # either column may be the earlier
+    return sums

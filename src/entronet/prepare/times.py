@@ -19,6 +19,7 @@ TIME = re.compile(
     r"(?P<before>[^\W\d_]*)[\s_:=]*(?P<number>[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d\d?)?)"
     r"[\s_]*(?P<after>[^\W\d_]*)(?P<rest>\.?(\s\D*)?)"
 )
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-[0-3]\d")
 HOURS = {
     "s|secs?|seconds?": 1 / 3600,
@@ -79,6 +80,7 @@ def times_of(values: Sequence[str], name: str) -> Floats:
             f"{name!r} should hold times, such as 0, 30 min or day 2, but has {a_few(unread)}. "
             "Give the times with --sheet, and leave the cell empty where a sample has none."
         )
+    _check_separators([match["number"] for match in found.values() if match], name)
     read = {label: _amount(match) for label, match in found.items() if match}
     units = {unit: label for label, (number, unit) in read.items() if number}
     factors = {unit: _hours(unit) if len(units) > 1 else 1 for unit in units}
@@ -91,6 +93,17 @@ def times_of(values: Sequence[str], name: str) -> Floats:
         label: round(number * factors.get(unit, 0), 9) for label, (number, unit) in read.items()
     }
     return np.array([times.get(label, np.nan) for label in labels], float)
+
+
+def _check_separators(numbers: Sequence[str], name: str) -> None:
+    """1,200 is 1.2 only beside decimal commas, and 1.200 is 1.2 only where there are none."""
+    unclear = [number for number in numbers if GROUPED.fullmatch(number)]
+    has_commas = any("," in number for number in numbers if number not in unclear)
+    if mixed := [number for number in unclear if ("," in number) != has_commas]:
+        raise InputError(
+            f"The times in {name!r} have {a_few(mixed)}, where the mark could part thousands or "
+            "decimals. Write thousands without one, and decimals with a point."
+        )
 
 
 def _amount(match: re.Match[str]) -> tuple[float, str]:

@@ -12,12 +12,14 @@ from entronet.ranking import Embedding
 
 SHRINKAGE = 0.8
 """The weight of the identity in the correlation matrix (Schäfer and Strimmer 2005)."""
-GENES_TO_COMPARE_SAMPLES = 5000
+GENES_TO_COMPARE_SAMPLES = SAMPLES_TO_COMPARE_WITH = 5000
 
 
 def _cost(size: Size, scope: Scope) -> Cost:
-    seconds = size.values * (0.1 + size.samples / 1e4)
-    return Cost(seconds, 30 * size.values + size.samples**2 / 3e4, 12 * size.values)
+    seconds = size.values * (0.1 + min(size.samples, SAMPLES_TO_COMPARE_WITH) / 1e4)
+    return Cost(
+        seconds, 30 * size.values + min(size.samples, size.genes) ** 2 / 3e4, 12 * size.values
+    )
 
 
 @stage(
@@ -55,11 +57,19 @@ def sample_weights(values: Floats) -> Floats:
     """One over the number of samples like each, so that replicates count about once."""
     some = values[:: len(values) // GENES_TO_COMPARE_SAMPLES + 1]
     samples = standardised(some.T)
-    alike = [
-        np.square(np.square(np.maximum(samples[first : first + 256] @ samples.T, 0))).sum(axis=1)
-        for first in range(0, len(samples), 256)
-    ]
-    return np.asarray(1 / np.maximum(np.concatenate(alike), 1))
+    # Of very many cells, some stand for all.
+    step = len(samples) // SAMPLES_TO_COMPARE_WITH + 1
+    others = np.ascontiguousarray(samples[::step])
+    alike = np.concatenate(
+        [
+            np.square(np.square(np.maximum(samples[first : first + 256] @ others.T, 0))).sum(axis=1)
+            for first in range(0, len(samples), 256)
+        ]
+    )
+    if step > 1:
+        alike[::step] -= 1  # a sample's likeness to itself stands for no others
+        alike = 1 + step * alike
+    return np.asarray(1 / np.maximum(alike, 1))
 
 
 def _margins(positions: Floats, weights: Floats) -> Floats:

@@ -63,7 +63,7 @@ def directed_table(found: Directed) -> dict[str, Any]:
 def _cost(size: Size, scope: Scope) -> Cost:
     kept = millions_kept(size, scope["ranking.top"])
     regressions = size.genes * (2 + size.samples / 100) / 1e3 if scope["dataset.time"] else 0
-    memory = 100 + 150 * kept + 60 * size.values + size.samples**2 / 3e4
+    memory = 100 + 150 * kept + 60 * size.values + min(size.samples, size.genes) ** 2 / 3e4
     return Cost(kept + size.pairs / 20 + regressions, memory, scope["ranking.top"] / 1e4)
 
 

@@ -1,6 +1,6 @@
 """Evidence from perturbations: how far a target moves in the samples where a source was changed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,11 +39,8 @@ def effects_of(values: Floats, changed: Mapping[int, list[int]], sources: int) -
     if not len(rows):
         return None
     scores = standardised(natural) * np.float32(np.sqrt(samples))
-    # Generalised least squares: what many genes do in the same samples, as in a batch, says little.
-    shared = (scores.T @ scores).astype(float) / len(scores) + RIDGE * np.eye(samples)
-    sizes, axes = np.linalg.eigh(shared)
-    whitening = ((axes / np.sqrt(sizes)) @ axes.T).astype(np.float32)
-    genes = scores @ whitening
+    whiten = _whitening(scores)
+    genes = whiten(scores)
     variances = np.nanvar(values, axis=1)
     priors = np.median(np.sum(genes**2, axis=1)) * np.median(variances) / variances
 
@@ -55,7 +52,7 @@ def effects_of(values: Floats, changed: Mapping[int, list[int]], sources: int) -
     # A knock-down weighs less than a knock-out, and overexpression counts the other way. Where the
     # source's own RNA does not move, as after some edits, all its samples weigh the same.
     graded = np.sign(shifts) * np.sqrt(abs(shifts))
-    doses = standardised(np.where(moved[:, None] > 2, graded, is_changed)) @ whitening
+    doses = whiten(standardised(np.where(moved[:, None] > 2, graded, is_changed)))
     doses /= np.linalg.norm(doses, axis=1, keepdims=True)
 
     medians = np.concatenate(
@@ -74,6 +71,21 @@ def effects_of(values: Floats, changed: Mapping[int, list[int]], sources: int) -
     weights = np.maximum(beyond_chance, 10 * agreement).clip(0, 1)
     weights *= np.interp(weights.mean(), (0.05, 0.2), (0, 1))  # wrong labels give about 0.05
     return Effects(rows, doses, genes, priors, scales, weights)
+
+
+def _whitening(scores: Floats) -> Callable[[Floats], Floats]:
+    """Generalised least squares: what many genes do together, as in a batch, says little.
+
+    The patterns come from the products of samples or of genes, whichever are fewer.
+    """
+    is_wide = scores.shape[1] > len(scores)
+    sizes, axes = np.linalg.eigh(
+        (scores @ scores.T if is_wide else scores.T @ scores).astype(float)
+    )
+    sizes, axes = sizes.clip(1e-3), axes.astype(np.float32)
+    patterns = scores.T @ (axes / np.sqrt(sizes, dtype=np.float32)) if is_wide else axes
+    removed = (1 - np.sqrt(RIDGE / (RIDGE + sizes / len(scores)))).astype(np.float32)
+    return lambda rows: rows - (rows @ patterns * removed) @ patterns.T
 
 
 def _agreement(replicates: Floats, genes: float) -> float:
