@@ -82,20 +82,22 @@ def join_replicates(
         f"{len(individual):,} samples."
     )
     is_removed = time.strip().lower() in (name.strip().lower() for name in covariates)
-    if is_removed and as_numbers(labels_of(characteristic(dataset, time))) is None:
+    has_levels = as_numbers(labels_of(characteristic(dataset, time))) is None
+    if is_removed and has_levels:
         return dataset, individual  # each time's mean has been regressed out
-    if not is_removed and 0 < len(points) * SAMPLES_A_TERM <= sum(map(len, points)):
+    if 0 < len(points) * SAMPLES_A_TERM <= sum(map(len, points)):
+        advice = "add --covariates" if has_levels else "leave out --time and add --split-by"
         dataset = dataset.warned(
             f"The networks count each {time!r} once, and so show links over time. For links "
-            f"among the samples of one time, add --covariates {shlex.quote(time)}."
+            f"among the samples of one time, {advice} {shlex.quote(time)}."
         )
-    joined = individual.copy()
+    joined, sizes = individual.copy(), np.bincount(individual)
     for members in points:
         # A donor who was followed over time stays one individual, and joins no others.
-        is_within = np.bincount(individual[members], minlength=len(joined)) == np.bincount(
-            individual, minlength=len(joined)
+        present, which, here = np.unique(
+            individual[members], return_inverse=True, return_counts=True
         )
-        own = members[is_within[individual[members]]]
+        own = members[(here == sizes[present])[which]]
         joined[own] = joined[own[:1]]
     return dataset, np.unique(joined, return_inverse=True)[1]
 
