@@ -12,6 +12,7 @@ datasets:
     # split_by: sex # one network a group
     # covariates: [batch] # regressed out
     # unit: donor # samples of one donor count once
+    # time: hours # with `series` and `perturbed`, tells the edges' direction
 
 normalize:
   method: auto # none, if the values are normalised already
