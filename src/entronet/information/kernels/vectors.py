@@ -105,6 +105,17 @@ def popcount(_: Any, vector: Vector) -> Any:
 
 
 @intrinsic
+def at_least(_: Any, vector: Vector, bound: Any) -> Any:
+    """A bit for each of 64 floats, set where it reaches the bound."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        reached = builder.fcmp_ordered(">=", args[0], _repeat(builder, args[1], vector.size))
+        return builder.bitcast(reached, ir.IntType(vector.size))
+
+    return types.uint64(vector, vector.item), emit
+
+
+@intrinsic
 def convert(_: Any, vector: Vector, dtype: Any) -> Any:
     """Integers as floats, or floats or unsigned integers at another width."""
     result = Vector(dtype.instance_type, vector.size)

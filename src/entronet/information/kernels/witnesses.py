@@ -12,13 +12,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import carray, types
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from entronet.core.arrays import LANES, Floats, Integers
+from entronet.core.arrays import LANES, Bits, Floats, Integers
 from entronet.information.kernels.compile import inline, intrinsic, kernel
+from entronet.information.kernels.vectors import at_least, load
 
 TIE = 5e-6
 """Strengths within this many nats are equal: it is more than single precision can lose."""
+SOURCE_BITS, STRENGTH_BITS = 24, 31
+NO_SOURCE, STRONGEST = 2**SOURCE_BITS - 1, 2**STRENGTH_BITS - 1
+IN_STEP = 1024
+"""Edges whose searches advance together."""
 
 
 class Significant(NamedTuple):
@@ -49,23 +55,24 @@ def row_addresses(blocks: Sequence[Floats]) -> Integers:
 
 
 @intrinsic
-def _float_at(_: Any, address: Any) -> Any:
+def _pointer(_: Any, address: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(builder.inttoptr(args[0], ir.FloatType().as_pointer()))
+        return builder.inttoptr(args[0], ir.FloatType().as_pointer())
 
-    return types.float32(types.intp), emit
+    return types.CPointer(types.float32)(types.intp), emit
 
 
 @inline
-def _information(pairs: Significant, a: int, b: int) -> Any:
+def _information(rows: Integers, a: int, b: int) -> Any:
     """Of two genes, of which one is a source."""
-    return _float_at(pairs.rows[np.uintp(max(a, b))] + 4 * min(a, b))
+    return _pointer(rows[np.uintp(max(a, b))])[min(a, b)]
 
 
 @inline
-def _strength(pairs: Significant, a: int, b: int, information: Any) -> Any:
+def _strength(pairs: Significant, a: int, b: int) -> Any:
+    mi = _information(pairs.rows, a, b)
     classes = pairs.classes[np.uintp(a)], pairs.classes[np.uintp(b)]
-    return (information - pairs.bias[classes]) * np.float32(information >= pairs.cutoff[classes])
+    return (mi - pairs.bias[classes]) * np.float32(mi >= pairs.cutoff[classes])
 
 
 @inline
@@ -79,33 +86,80 @@ def _closeness(values: Floats, places: Integers, a: int, b: int) -> float:
     return float(np.rint(abs(correlation) * 1e5) - apart)
 
 
+@inline
+def _reaching(row: int, first: int, stop: int, lowest: Any) -> Any:
+    """A bit for each of up to 64 columns from `first` on, set where the row reaches `lowest`."""
+    values, bits = carray(_pointer(row), stop), np.uint64(0)
+    if stop - first >= LANES:
+        return at_least(load(values, (first,), LANES), lowest)
+    for column in range(first, stop):
+        bits |= np.uint64(values[column] >= lowest) << np.uint64(column - first)
+    return bits
+
+
+@inline
+def _key(lane: int, strength: Any, source: int) -> Any:
+    """Sorts by gene, then strongest first, then by source. Positive floats sort as their bits."""
+    weakness = STRONGEST - np.float32(strength).view(np.int32)
+    return (lane << STRENGTH_BITS | weakness) << SOURCE_BITS | source
+
+
 @kernel
-def neighbours(pairs: Significant, first: int) -> tuple[Integers, Integers, Floats, Floats]:
-    """Gene, source, information and strength of the significant pairs of one tile of genes."""
-    stop = min(first + LANES, len(pairs.rows))
-    room = (stop - first) * pairs.sources + 1
-    genes, sources = np.empty(room, np.int32), np.empty(room, np.int32)
-    informations, strengths = np.empty(room, np.float32), np.empty(room, np.float32)
-    lowest, near = pairs.cutoff.min(), 0
-    # First along the genes' own rows, then down their columns. Neither loop branches.
-    for gene in range(first, stop):
-        row = pairs.rows[gene]
-        for source in range(min(gene, pairs.sources)):
-            genes[np.uintp(near)], sources[np.uintp(near)] = gene, source
-            near += _float_at(row + 4 * source) >= lowest
-    for source in range(first + 1, pairs.sources):
-        row = pairs.rows[source]
-        for gene in range(first, min(stop, source)):
-            genes[np.uintp(near)], sources[np.uintp(near)] = gene, source
-            near += _float_at(row + 4 * gene) >= lowest
-    found = 0
-    for item in range(near):
-        gene, source = genes[item], sources[item]
-        genes[found], sources[found] = gene, source
-        informations[found] = _information(pairs, gene, source)
-        strengths[found] = _strength(pairs, gene, source, informations[found])
-        found += strengths[found] > 0
-    return genes[:found], sources[:found], informations[:found], strengths[:found]
+def neighbours(pairs: Significant, first: int) -> Integers:
+    """A key for each significant pair of one tile of genes, and one that ends each gene's list."""
+    rows, lowest = pairs.rows, pairs.cutoff.min()
+    size, later = min(LANES, len(rows) - first), max(pairs.sources - first, 0)
+    # The genes' own rows, and their columns in the rows of later sources, are first read with no
+    # branch on what they hold, so that many reads are under way at once.
+    along: Bits = np.zeros((size, first // LANES + 1), np.uint64)
+    for lane in range(size):
+        stop = min(first + lane, pairs.sources)
+        for start in range(0, stop, LANES):
+            along[lane, start // LANES] = _reaching(rows[first + lane], start, stop, lowest)
+    down: Bits = np.empty(later, np.uint64)
+    for at in range(later):
+        down[at] = _reaching(rows[first + at], first, first + at, lowest)
+
+    keys, found = np.empty(size * (pairs.sources + 1), np.int64), 0
+    for lane in range(size):
+        for word, bits in enumerate(along[lane]):
+            while bits:
+                source = word * LANES + np.intp(trailing_zeros(bits))
+                strength = _strength(pairs, first + lane, source)
+                keys[np.uintp(found)] = _key(lane, strength, source)
+                found += strength > 0
+                bits &= bits - np.uint64(1)
+        keys[found] = _key(lane, 0, NO_SOURCE)
+        found += 1
+    for at, bits in enumerate(down):
+        while bits:
+            lane = np.intp(trailing_zeros(bits))
+            strength = _strength(pairs, first + lane, first + at)
+            keys[np.uintp(found)] = _key(lane, strength, first + at)
+            found += strength > 0
+            bits &= bits - np.uint64(1)
+    return keys[:found]
+
+
+@kernel
+def unpacked(keys: Integers, first: int) -> tuple[Integers, Integers, Floats]:
+    """The gene, source and strength of each key."""
+    genes, sources = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
+    strengths = np.empty(len(keys), np.int32)
+    for at in range(len(keys)):
+        genes[at] = first + (keys[at] >> (STRENGTH_BITS + SOURCE_BITS))
+        strengths[at] = STRONGEST - (keys[at] >> SOURCE_BITS & STRONGEST)
+        sources[at] = keys[at] & NO_SOURCE
+    return genes, sources, strengths.view(np.float32)
+
+
+@kernel
+def information(pairs: Significant, genes: Integers, sources: Integers) -> Floats:
+    """Of each gene with the source at the same place."""
+    result = np.empty(len(genes), np.float32)
+    for at in range(len(genes)):
+        result[at] = _information(pairs.rows, genes[at], sources[at])
+    return result
 
 
 @kernel
@@ -124,33 +178,49 @@ def next_witnesses(
     `genes`, `sources` and `strengths` list each gene's neighbours, strongest first, and `edges` are
     places in that list. So an edge's candidates lie between its cursor, which is moved on, and the
     last of its equals.
+
+    A candidate's link to the edge's source is seldom in the CPU's cache. So many edges take a step
+    together, in loops that do not branch, and their links are fetched at the same time.
     """
     witnesses = np.full((len(edges), most), -1, np.int32)
     values, places, least_bias = pairs.standardised, pairs.alphabetical, pairs.bias.min()
-    for item in range(len(edges)):
-        edge, at, found = edges[item], cursors[item], 0
-        gene, source, own = genes[edge], sources[edge], np.nan
-        needed = strengths[edge] / (1 - tolerance)
-        lowest, clear = max(needed - TIE, 0), needed + TIE
-        while found < most and (at < edge or (at < len(genes) and genes[at] == gene)):
-            candidate, near = sources[np.uintp(at)], strengths[np.uintp(at)]
-            if near <= lowest:
-                break
-            at += 1
-            if candidate == source:
-                continue
-            far = _information(pairs, source, candidate)
-            if far - least_bias <= lowest:  # most candidates end here
-                continue
-            far = _strength(pairs, source, candidate, far)
-            if far <= lowest:
-                continue
-            if min(near, far) <= clear and np.isnan(own):
-                own = _closeness(values, places, gene, source)
-            if (near > clear or _closeness(values, places, gene, candidate) > own) and (
-                far > clear or _closeness(values, places, source, candidate) > own
-            ):
-                witnesses[item, found] = candidate
-                found += 1
-        cursors[item] = at
+    going, likely = np.empty(IN_STEP, np.uint32), np.empty(IN_STEP, np.uint32)
+    ends, found = np.empty(IN_STEP, np.int32), np.empty(IN_STEP, np.uint32)
+    lowest, own, links = np.empty(IN_STEP), np.empty(IN_STEP), np.empty(IN_STEP, np.float32)
+    for first in range(0, len(edges), IN_STEP):
+        some, at = edges[first : first + IN_STEP], cursors[first : first + IN_STEP]
+        count = len(some)
+        for item in range(count):
+            edge = np.uintp(some[item])
+            going[item], ends[item], found[item], own[item] = item, sources[edge], 0, np.nan
+            lowest[item] = max(strengths[edge] / (1 - tolerance) - TIE, 0)
+        while count:
+            before, count, hits = count, 0, 0
+            for place in range(before):
+                item = going[np.uintp(count)] = going[place]
+                count += (strengths[np.uintp(at[item])] > lowest[item]) & (found[item] < most)
+            for place in range(count):
+                item = going[place]
+                links[place] = _information(pairs.rows, ends[item], sources[np.uintp(at[item])])
+            for place in range(count):
+                item = likely[np.uintp(hits)] = going[place]
+                hits += links[place] - least_bias > lowest[item]
+                at[item] += 1
+            for place in range(hits):
+                item = likely[place]
+                edge, taken = np.uintp(some[item]), np.uintp(at[item] - 1)
+                gene, source, candidate = genes[edge], ends[item], sources[taken]
+                near, far = strengths[taken], _strength(pairs, source, candidate)
+                if candidate == source or far <= lowest[item]:
+                    continue
+                clear = strengths[edge] / (1 - tolerance) + TIE
+                if min(near, far) <= clear:
+                    if np.isnan(own[item]):
+                        own[item] = _closeness(values, places, gene, source)
+                    if near <= clear and _closeness(values, places, gene, candidate) <= own[item]:
+                        continue
+                    if far <= clear and _closeness(values, places, source, candidate) <= own[item]:
+                        continue
+                witnesses[first + np.intp(item), found[item]] = candidate
+                found[item] += 1
     return witnesses

@@ -52,7 +52,7 @@ def triplets(
     def edges(number: int) -> Edges:
         tile = neighbourhood(pairs, number * LANES)
         kept = tile.edges[removers(tile) < 0]
-        source, target, mi = tile.sources[kept], tile.genes[kept], tile.information[kept]
+        source, target, mi = tile.sources[kept], tile.genes[kept], tile.information(kept)
         place = binned.classes[source], binned.classes[target], grid.step_of(mi)
         signs = spearman(binned.ranks, complete, source, target)
         return Edges(source, target, mi, threshold.chance[place], signs)

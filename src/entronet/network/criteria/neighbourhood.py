@@ -11,15 +11,20 @@ from entronet.information.kernels import witnesses
 
 @dataclass(frozen=True)
 class Neighbourhood:
-    """Each gene's significant sources, strongest first. An edge is a place in these lists."""
+    """Each gene's significant sources, strongest first, and then an entry of strength 0.
+
+    An edge is a place in these lists.
+    """
 
     pairs: witnesses.Significant
     first: int  # gene
     genes: Integers
     sources: Integers
-    information: Floats
     strengths: Floats
     edges: Integers  # those decided here: a pair of two sources belongs to the later one
+
+    def information(self, edges: Integers) -> Floats:
+        return witnesses.information(self.pairs, self.genes[edges], self.sources[edges])
 
     def cursors(self, edges: Integers) -> Integers:
         """Where the search for each edge's witnesses begins."""
@@ -48,11 +53,7 @@ Criterion = Callable[[Neighbourhood], Integers]
 
 def neighbourhood(pairs: witnesses.Significant, first: int) -> Neighbourhood:
     """The neighbourhood of the tile that starts at gene `first`."""
-    genes, sources, information, strengths = witnesses.neighbours(pairs, first)
-    # The bits of positive floats sort as the floats do. Ties, which with few samples run to
-    # thousands, go by source, so that one search reads next to what the one before read.
-    by_strength = ((genes - first).astype(np.int64) << 32) - strengths.view(np.int32)
-    order = np.argsort((by_strength << 24) + sources)
-    genes, sources = genes[order], sources[order]
-    edges = np.flatnonzero(sources < genes)
-    return Neighbourhood(pairs, first, genes, sources, information[order], strengths[order], edges)
+    keys = witnesses.neighbours(pairs, first)
+    keys.sort()
+    genes, sources, strengths = witnesses.unpacked(keys, first)
+    return Neighbourhood(pairs, first, genes, sources, strengths, np.flatnonzero(sources < genes))
