@@ -57,7 +57,7 @@ class Estimator:
             return self.information(tables, joint=False).astype(np.float32)
         totals, squares = moments(tables)
         weights = self.intensity(totals.ravel(), squares.ravel(), float(tables.size // totals.size))
-        return mixture_information(tables, totals, weights.astype(np.float32).reshape(totals.shape))
+        return mixture_information(tables, totals, weights.reshape(totals.shape))
 
 
 def mixture(intensity: Intensity, *, needs_whole_counts: bool) -> Estimator:

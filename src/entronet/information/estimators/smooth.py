@@ -10,8 +10,7 @@ from functools import cache
 import numpy as np
 
 from entronet.core.arrays import Floats, Tables
-from entronet.information.kernels.blending import blend
-from entronet.information.kernels.mixture import mixture_information
+from entronet.information.kernels.blending import blended_information
 
 
 def knots(bins: int) -> int:
@@ -29,5 +28,4 @@ def weights(bins: int) -> Floats:
 
 def smooth_information(tables: Tables) -> Floats:
     """I(X;Y|Z), with X and Y blended."""
-    blended, totals = blend(tables, weights(tables.shape[2]))
-    return mixture_information(blended, totals, np.zeros_like(totals))
+    return blended_information(tables, weights(tables.shape[2]))

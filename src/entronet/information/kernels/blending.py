@@ -4,37 +4,58 @@ import numpy as np
 
 from entronet.core.arrays import LANES, Floats, Tables
 from entronet.information.kernels.compile import kernel
+from entronet.information.kernels.mixture import WIDTH, mixed, room_for_margins, sum_margins
 from entronet.information.kernels.vectors import aligned, convert, load, repeat, store
 
 
 @kernel
-def blend(tables: Tables, weights: Floats) -> tuple[Floats, Floats]:
-    """W' T W for each square table T, and its sum. A knot's bins in `W[bin, knot]` are adjacent."""
+def blended_information(tables: Tables, weights: Floats) -> Floats:
+    """The plug-in information of W' T W, for each square table T.
+
+    In `W[bin, knot]` a bin has weight at two neighbouring knots at most, which rise with it.
+    """
     batches, strata = tables.shape[:2]
     bins, knots = weights.shape
-    reach = np.empty((knots, 2), np.intp)
-    for knot in range(knots):
-        near = np.flatnonzero(weights[:, knot])
-        reach[knot, 0], reach[knot, 1] = near[0], near[-1] + 1
-    blended = np.empty((batches, strata, knots, knots, LANES), np.float32)
-    totals = np.empty((batches, LANES), np.float32)
-    half = aligned(bins * LANES * 4).view(np.float32).reshape(bins, LANES)
+    # The bins from starts[k] to starts[k + 1] lie between the knots k and k + 1.
+    starts = np.full(knots, bins, np.uintp)
+    for knot in range(knots - 1):
+        starts[knot] = 0 if knot == 0 else np.flatnonzero(weights[:, knot - 1])[-1] + 1
+    space = aligned((strata * knots + bins) * knots * LANES * 4).view(np.float32)
+    half = space[: bins * knots * LANES].reshape(bins, knots, LANES)
+    blended = space[half.size :].reshape(strata, knots, knots, LANES)
+    cells, shape = blended.reshape(-1, LANES), blended.shape[:3]
+    margins, shares = room_for_margins(cells, shape), np.zeros((2, LANES), np.float32)
+    information = np.empty((batches, LANES), np.float32)
     nothing = repeat(np.float32(0), LANES)
     for batch in range(batches):
         total = nothing
         for z in range(strata):
-            for b in range(knots):
-                for x in range(bins):
-                    cell = nothing
-                    for y in range(reach[b, 0], reach[b, 1]):
+            for x in range(bins):
+                upper = nothing
+                for b in range(knots - 1):
+                    lower, upper = upper, nothing
+                    for y in range(starts[b], starts[b + 1]):
                         count = convert(load(tables, (batch, z, x, y, 0), LANES), np.float32)
-                        cell += count * weights[np.uintp(y), b]
-                    store(half, (x, 0), cell)
-                for a in range(knots):
-                    cell = nothing
-                    for x in range(reach[a, 0], reach[a, 1]):
-                        cell += load(half, (x, 0), LANES) * weights[np.uintp(x), a]
-                    store(blended, (batch, z, a, b, 0), cell)
-                    total += cell
-        store(totals, (batch, 0), total)
-    return blended, totals
+                        lower += count * weights[y, b]
+                        upper += count * weights[y, b + 1]
+                    store(half, (x, b, 0), lower)
+                store(half, (x, knots - 1, 0), upper)
+            for b in range(knots):
+                upper = nothing
+                for a in range(knots - 1):
+                    lower, upper = upper, nothing
+                    for x in range(starts[a], starts[a + 1]):
+                        cell = load(half, (x, b, 0), LANES)
+                        lower += cell * weights[x, a]
+                        upper += cell * weights[x, a + 1]
+                    store(blended, (z, a, b, 0), lower)
+                    total += lower
+                store(blended, (z, knots - 1, b, 0), upper)
+                total += upper
+        store(shares, (1, 0), total)
+        for lane in range(LANES):
+            shares[1, lane] = np.float32(1) / max(shares[1, lane], np.float32(1))
+        sum_margins(cells, 0, shape, margins)
+        for lane in range(0, LANES, WIDTH):
+            store(information, (batch, lane), mixed(cells, 0, shape, margins, shares, lane))
+    return np.maximum(information, np.float32(0))

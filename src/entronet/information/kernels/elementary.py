@@ -20,12 +20,12 @@ _LN2 = np.log(2)
 def vector_log(x: Any) -> Any:
     """ln x in single precision: exactly 0 at 1, and finite at 0, so that 0 ln 0 is 0."""
     bits = view(x, np.int32)
-    exponent = (bits - _ROOT_HALF) >> 23
-    f = view(bits - (exponent << 23), np.float32) - 1
+    exponent = (bits - _ROOT_HALF) & -(2**23)  # left in its place among the bits
+    f = view(bits - exponent, np.float32) - 1
     series = f * _COEFFICIENTS[0]
     for power in range(1, len(_COEFFICIENTS)):
         series = (series + _COEFFICIENTS[power]) * f
-    return convert(exponent, np.float32) * _LN2 + series
+    return convert(exponent, np.float32) * (_LN2 / 2**23) + series
 
 
 @inline

@@ -11,11 +11,13 @@ import numpy as np
 from entronet.core.arrays import LANES, Floats, Integers, Tables
 from entronet.information.kernels.compile import inline, kernel
 from entronet.information.kernels.elementary import vector_log
-from entronet.information.kernels.vectors import convert, load, repeat, store
+from entronet.information.kernels.vectors import aligned, convert, load, repeat, store
 
 WIDTH = LANES // 2
 RUN = 32
 """Cells summed in single precision. Over more, rounding errors would outgrow a tie."""
+Shape = tuple[int, ...]
+"""The strata, rows and columns of a table."""
 
 
 @kernel
@@ -52,47 +54,63 @@ def _divergence(counts: Tables, first: int, cells: int, lane: int, flat: Any, se
     return total * (1 / cells)
 
 
-@kernel
-def mixture_information(tables: Any, totals: Any, intensity: Floats) -> Floats:
-    """I(X;Y|Z) for the frequencies intensity / K + (1 - intensity) count / total.
+@inline
+def room_for_margins(cells: Any, shape: Shape) -> Any:
+    """[cell, lane] for the margins XZ, YZ and Z of one batch."""
+    strata, rows, columns = shape
+    space = aligned(strata * (rows + columns + 1) * LANES * cells.itemsize)
+    return space.view(cells.dtype).reshape(-1, LANES)
 
-    The tables hold counts, or blends of them in single precision.
-    """
-    batches, strata, rows, columns, _ = tables.shape
-    cells = tables.reshape(-1, LANES)
-    size = strata * rows * columns
-    information = np.empty((batches, LANES), np.float32)
-    xz = np.empty((strata * rows, LANES), tables.dtype)
-    yz = np.empty((strata * columns, LANES), tables.dtype)
-    z_only = np.empty((strata, LANES), tables.dtype)
-    weights = np.empty(LANES, np.float32)
-    nothing = repeat(tables.dtype.type(0), LANES)
-    for batch in range(batches):
-        for z in range(strata):
-            stratum = nothing
-            for x in range(rows):
-                margin = nothing
-                for y in range(columns):
-                    margin += load(tables, (batch, z, x, y, 0), LANES)
-                store(xz, (z * rows + x, 0), margin)
-                stratum += margin
-            store(z_only, (z, 0), stratum)
+
+@inline
+def sum_margins(cells: Any, first: int, shape: Shape, margins: Any) -> None:
+    """Of the batch of tables that starts at `cells[first, lane]`."""
+    strata, rows, columns = shape
+    nothing = repeat(cells.dtype.type(0), LANES)
+    for z in range(strata):
+        corner, stratum = first + z * rows * columns, nothing
+        for x in range(rows):
+            margin = nothing
             for y in range(columns):
-                margin = nothing
-                for x in range(rows):
-                    margin += load(tables, (batch, z, x, y, 0), LANES)
-                store(yz, (z * columns + y, 0), margin)
+                margin += load(cells, (corner + x * columns + y, 0), LANES)
+            store(margins, (z * rows + x, 0), margin)
+            stratum += margin
+        store(margins, (strata * (rows + columns) + z, 0), stratum)
+        for y in range(columns):
+            margin = nothing
+            for x in range(rows):
+                margin += load(cells, (corner + x * columns + y, 0), LANES)
+            store(margins, (strata * rows + z * columns + y, 0), margin)
+
+
+@inline
+def mixed(cells: Any, first: int, shape: Shape, margins: Any, shares: Floats, lane: int) -> Any:
+    """I(X;Y|Z) of WIDTH lanes of that batch, for the frequencies shares[0] / K + shares[1] count.
+
+    The cells hold counts, or blends of them in single precision.
+    """
+    strata, rows, columns = shape
+    flat, seen = load(shares, (0, lane), WIDTH), load(shares, (1, lane), WIDTH)
+    total = _divergence(cells, first, strata * rows * columns, lane, flat, seen)
+    total -= _divergence(margins, 0, strata * rows, lane, flat, seen)
+    total -= _divergence(margins, strata * rows, strata * columns, lane, flat, seen)
+    if strata > 1:
+        total += _divergence(margins, strata * (rows + columns), strata, lane, flat, seen)
+    return convert(total, np.float32)
+
+
+@kernel
+def mixture_information(tables: Tables, totals: Integers, intensity: Floats) -> Floats:
+    """I(X;Y|Z) for the frequencies intensity / K + (1 - intensity) count / total."""
+    cells, shape = tables.reshape(-1, LANES), tables.shape[1:4]
+    information = np.empty((len(tables), LANES), np.float32)
+    margins, shares = room_for_margins(cells, shape), np.empty((2, LANES), np.float32)
+    for batch in range(len(tables)):
+        first = batch * shape[0] * shape[1] * shape[2]
+        sum_margins(cells, first, shape, margins)
         for lane in range(LANES):
-            n = max(np.float32(totals[batch, lane]), np.float32(1))
-            weights[lane] = (np.float32(1) - intensity[batch, lane]) / n
+            flat, n = np.float32(intensity[batch, lane]), np.float32(max(totals[batch, lane], 1))
+            shares[0, lane], shares[1, lane] = flat, (np.float32(1) - flat) / n
         for lane in range(0, LANES, WIDTH):
-            flat, seen = load(intensity, (batch, lane), WIDTH), load(weights, (lane,), WIDTH)
-            total = _divergence(cells, batch * size, size, lane, flat, seen)
-            total -= _divergence(xz, 0, len(xz), lane, flat, seen)
-            total -= _divergence(yz, 0, len(yz), lane, flat, seen)
-            if strata > 1:
-                total += _divergence(z_only, 0, strata, lane, flat, seen)
-            store(information, (batch, lane), convert(total, np.float32))
-        for lane in range(LANES):
-            information[batch, lane] = max(information[batch, lane], np.float32(0))
-    return information
+            store(information, (batch, lane), mixed(cells, first, shape, margins, shares, lane))
+    return np.maximum(information, np.float32(0))

@@ -7,6 +7,7 @@ import numpy as np
 
 from entronet.core.arrays import LANES, MISSING, Codes, Floats, Information, Tables
 from entronet.information.kernels import bitsets, nibbles
+from entronet.information.kernels.vectors import empty_tables
 
 MOST_BINS_FOR_BIT_SETS = 4
 # Cells counted in one call: they should still be in the CPU's cache when they are estimated.
@@ -29,7 +30,7 @@ class Columns:
         Each batch overwrites the one before.
         """
         step = max(1, BATCH_CELLS // (len(rows) * row_bins * self.bins * LANES))
-        space = np.empty((step * len(rows), 1, row_bins, self.bins, LANES), np.uint16)
+        space = empty_tables(step * len(rows), 1, row_bins, self.bins)
         if self.bit_sets:
             count = partial(bitsets.count_pairs, bitsets.bit_sets(rows, row_bins))
         else:
@@ -43,8 +44,12 @@ class Columns:
 
     def estimate(self, rows: Codes, information: Information, tiles: int | None = None) -> Floats:
         """The information of each row with each gene of the first `tiles` tiles."""
-        by_tile = np.concatenate([information(t) for t in self.tables(rows, self.bins, tiles)])
-        return by_tile.reshape(-1, len(rows), LANES).swapaxes(0, 1).reshape(len(rows), -1)
+        result, done = np.empty((len(rows), len(self.tiles[:tiles]), LANES), np.float32), 0
+        for tables in self.tables(rows, self.bins, tiles):
+            by_tile = information(tables).reshape(-1, len(rows), LANES)
+            result[:, done : done + len(by_tile)] = by_tile.swapaxes(0, 1)
+            done += len(by_tile)
+        return result.reshape(len(rows), -1)
 
 
 def suits_bit_sets(codes: Codes, bins: int) -> bool:

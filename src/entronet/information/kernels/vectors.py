@@ -16,7 +16,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from entronet.information.kernels.compile import inline, intrinsic
+from entronet.core.arrays import LANES, Tables
+from entronet.information.kernels.compile import inline, intrinsic, kernel
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -41,6 +42,15 @@ def aligned(size: int) -> Any:
     space = np.zeros(size + 64, np.uint8)
     skip = -np.intp(space.ctypes.data) % 64
     return space[skip : skip + size]
+
+
+@kernel
+def empty_tables(batches: int, strata: int, rows: int, columns: int) -> Tables:
+    """Room for tables, which starts a cache line."""
+    size = batches * strata * rows * columns * LANES
+    space = np.empty(size + 32, np.uint16)
+    skip = -np.intp(space.ctypes.data) % 64 // 2
+    return space[skip : skip + size].reshape(batches, strata, rows, columns, LANES)
 
 
 def _pointer(context: Any, builder: Any, signature: Any, args: Any, vector: Vector) -> Any:
