@@ -118,6 +118,16 @@ def test_mi_matrix_is_the_information_of_each_pairs_table(name):
     assert found[0, 1] == pytest.approx(0, abs=1e-5)
 
 
+@pytest.mark.parametrize("name", ["miller_madow", "chao_shen", "nsb"])
+def test_large_tables_that_are_mostly_empty_keep_their_information(name):
+    rng = np.random.default_rng(3)
+    counts = rng.poisson(rng.uniform(0.02, 0.15, (2 * LANES, 1, 1)), (2 * LANES, 20, 30))
+    tables = np.moveaxis(counts.reshape(2, LANES, 1, 20, 30), 1, -1).astype(np.uint16, "C")
+    found = load_estimator(name)(tables).ravel()
+    assert found == pytest.approx(entronet.mutual_information(counts, name), abs=1e-5)
+    assert not load_estimator(name)(0 * tables).any()
+
+
 def test_threads_do_not_change_a_bit():
     frame = pd.DataFrame(related_genes(300, 90, 1))
     pd.testing.assert_frame_equal(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -57,6 +59,18 @@ def test_p_values_of_independent_genes_are_uniform(kind, estimator):
     p = null.p_values[genes.classes[x], genes.classes[y], grid.step_of(mi)]
     for level in (1e-2, 1e-3, 1e-4):
         assert 0.5 < np.mean(p <= level) / level < 1.3
+
+
+@pytest.mark.parametrize(("kind", "estimator"), [("plain", "miller_madow"), ("missing", "smooth")])
+def test_p_values_are_uniform_in_tables_that_are_mostly_empty(kind, estimator):
+    values = independent_genes(kind, 1500, 96, 1)
+    genes = replace(binned(values, 32, estimator), classes=np.zeros(1500, np.uint8))
+    x, y = np.tril_indices(len(values), -1)
+    steps = grid.step_of(entronet.mi_matrix(pd.DataFrame(values), estimator, 32).to_numpy()[x, y])
+    p = pair_null(genes, estimator, 0, 1).p_values[0, 0, steps]
+    for place in (10_000, 1000, 100):
+        level = np.partition(p, place)[place]
+        assert np.mean(p <= level) == pytest.approx(level, rel=0.3)
 
 
 @pytest.mark.parametrize("method", ["auto", "quantile"])

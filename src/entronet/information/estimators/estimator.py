@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from entronet.core.arrays import Floats, Tables
-from entronet.information.estimators.profiles import Profiles, profile
+from entronet.information.estimators.profiles import Profiles, are_of_kernel, profile
 from entronet.information.kernels.compile import reordering_kernel
 from entronet.information.kernels.elementary import log
-from entronet.information.kernels.mixture import mixture_information, moments
+from entronet.information.kernels.mixture import margins_of, mixture_information, moments
 
 Intensity = Callable[[NDArray[Any], NDArray[Any], float], Floats]
 """The weight of the uniform frequencies, from tables' totals, sums of squares, and size."""
@@ -33,7 +33,7 @@ class Estimator:
         The separate form estimates each entropy from its own counts.
         """
         batches, strata, *_, lanes = tables.shape
-        xz, yz = (tables.sum(axis, dtype=tables.dtype) for axis in (3, 2))
+        xz, yz = _margins(tables)
         parts = [(tables, -1), (xz, 1), (yz, 1)]
         if strata > 1:
             parts.append((xz.sum(2, dtype=tables.dtype), -1))
@@ -58,6 +58,13 @@ class Estimator:
         totals, squares = moments(tables)
         weights = self.intensity(totals.ravel(), squares.ravel(), float(tables.size // totals.size))
         return mixture_information(tables, totals, weights.reshape(totals.shape))
+
+
+def _margins(tables: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """XZ and YZ. NumPy would take as long over those of a kernel's tables as the estimate does."""
+    if are_of_kernel(tables):
+        return margins_of(tables)
+    return tables.sum(3, dtype=tables.dtype), tables.sum(2, dtype=tables.dtype)
 
 
 def mixture(intensity: Intensity, *, needs_whole_counts: bool) -> Estimator:

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from entronet.core.arrays import Floats, Integers
+from entronet.core.arrays import LANES, Floats, Integers
 from entronet.information.kernels.compile import inline, kernel
-from entronet.information.kernels.vectors import load, repeat, store
+from entronet.information.kernels.vectors import at_least, load, lowest_bit, repeat, store
 
 LARGEST_COUNT = 1e15
 WIDTH = 16
 WAYS = 4
 """Tallies of each count. With one, every empty cell would wait for the one before to be added."""
+SMALL = 256
+"""Cells. Larger tables of a kernel that are mostly empty first lose their empty cells."""
 
 
 @dataclass(slots=True)
@@ -32,15 +34,25 @@ class Profiles:
     valid: bool  # whether all are from 0 to LARGEST_COUNT, and no table is empty
 
 
+def are_of_kernel(tables: NDArray[Any]) -> bool:
+    """Whether tables are laid out as the counting kernels give them."""
+    return bool(
+        tables.dtype == np.uint16 and tables.shape[-1] == LANES and tables.flags.c_contiguous
+    )
+
+
 def profile(tables: NDArray[Any], size: float | None = None, *, merge: bool = True) -> Profiles:
     """The profiles of `tables[batch, cell, lane]`. With `merge`, equal ones are kept once."""
-    room = tables.size // tables.shape[1]
+    size, room = size or tables.shape[1], tables.size // tables.shape[1]
+    is_large = are_of_kernel(tables) and tables.shape[1] > SMALL
+    if is_large and 4 * np.count_nonzero(tables[0, :, 0]) < tables.shape[1]:
+        tables = _occupied(tables)
     (counts, cells), sums = np.empty((2, tables.size + 1)), np.empty((3, room))
     starts, of_table = np.empty(room + 1, np.intp), np.empty(room, np.intp)
     found, whole, valid = _profile(tables, merge, counts, cells, starts, sums, of_table)
     stop = starts[found]
     return Profiles(
-        float(size or tables.shape[1]),
+        float(size),
         counts[:stop],
         cells[:stop],
         starts[: found + 1],
@@ -51,6 +63,27 @@ def profile(tables: NDArray[Any], size: float | None = None, *, merge: bool = Tr
         whole,
         valid,
     )
+
+
+@kernel
+def _occupied(tables: Integers) -> Integers:
+    """`tables[batch, cell, lane]` with only as many cells as the fullest table occupies."""
+    batches, size, _ = tables.shape
+    result, filled = np.empty((size, batches, LANES), np.uint16), np.empty(LANES, np.intp)
+    most = 0
+    for batch in range(batches):
+        filled[:] = 0
+        for cell in range(size):
+            bits = at_least(load(tables, (batch, cell, 0), LANES), np.uint16(1))
+            while bits:
+                lane = lowest_bit(bits)
+                if filled[lane] == most:
+                    result[most], most = 0, most + 1
+                result[filled[lane], batch, lane] = tables[batch, cell, lane]
+                filled[lane] += 1
+                bits &= bits - np.uint64(1)
+    result[most:1] = 0
+    return np.ascontiguousarray(result[: max(most, 1)].transpose(1, 0, 2))
 
 
 @inline

@@ -83,6 +83,23 @@ def sum_margins(cells: Any, first: int, shape: Shape, margins: Any) -> None:
             store(margins, (strata * rows + z * columns + y, 0), margin)
 
 
+@kernel
+def margins_of(tables: Tables) -> tuple[Integers, Integers]:
+    """XZ as [batch, z, x, lane] and YZ as [batch, z, y, lane]."""
+    batches, strata, rows, columns, _ = tables.shape
+    cells, shape = tables.reshape(-1, LANES), tables.shape[1:4]
+    margins = room_for_margins(cells, shape)
+    xz = np.empty((batches, strata, rows, LANES), np.uint16)
+    yz = np.empty((batches, strata, columns, LANES), np.uint16)
+    for batch in range(batches):
+        sum_margins(cells, batch * strata * rows * columns, shape, margins)
+        for at in range(strata * rows):
+            store(xz, (batch, 0, at, 0), load(margins, (at, 0), LANES))
+        for at in range(strata * columns):
+            store(yz, (batch, 0, at, 0), load(margins, (strata * rows + at, 0), LANES))
+    return xz, yz
+
+
 @inline
 def mixed(cells: Any, first: int, shape: Shape, margins: Any, shares: Floats, lane: int) -> Any:
     """I(X;Y|Z) of WIDTH lanes of that batch, for the frequencies shares[0] / K + shares[1] count.

@@ -116,13 +116,24 @@ def popcount(_: Any, vector: Vector) -> Any:
 
 @intrinsic
 def at_least(_: Any, vector: Vector, bound: Any) -> Any:
-    """A bit for each of 64 floats, set where it reaches the bound."""
+    """A bit for each of 64 floats or unsigned integers, set where it reaches the bound."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        reached = builder.fcmp_ordered(">=", args[0], _repeat(builder, args[1], vector.size))
+        compare = builder.fcmp_ordered if vector.is_float else builder.icmp_unsigned
+        reached = compare(">=", args[0], _repeat(builder, args[1], vector.size))
         return builder.bitcast(reached, ir.IntType(vector.size))
 
     return types.uint64(vector, vector.item), emit
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest of 64 bits that is set. One must be."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.true_bit)
+
+    return types.intp(types.uint64), emit
 
 
 @intrinsic

@@ -1,13 +1,10 @@
-"""Metropolis moves among the tables that shuffling can give: those with the same margins.
-
-A move adds to two opposite corners of a rectangle of cells and takes as much from the other two.
-Under shuffling a table's probability is proportional to 1 / product(count!).
-"""
+"""Moves among the tables that shuffling can give: those with the same margins."""
 
 import numpy as np
 
-from entronet.core.arrays import LANES, Floats, Integers, Tables
+from entronet.core.arrays import LANES, MISSING, Codes, Floats, Integers, Tables
 from entronet.information.kernels.compile import inline, kernel
+from entronet.information.kernels.vectors import empty_tables
 
 
 @inline
@@ -19,7 +16,11 @@ def _two_of(choices: Integers, axis: int, count: int, draw: float) -> tuple[int,
 
 @kernel
 def wander(tables: Tables, random: Floats, log_factorials: Floats) -> None:
-    """Move the tables of pairs in place. `random[batch, lane, move]` holds four uniform numbers."""
+    """Move the tables of pairs in place. `random[batch, lane, move]` holds four uniform numbers.
+
+    A move adds to two opposite corners of a rectangle of cells and takes as much from the others.
+    Metropolis's rule accepts it: a table's probability is proportional to 1 / product(count!).
+    """
     bins = tables.shape[2]
     filled = np.empty((2, bins, LANES), np.uint16)
     choices, counts = np.empty((2, bins), np.int64), np.empty(2, np.int64)
@@ -57,3 +58,28 @@ def wander(tables: Tables, random: Floats, log_factorials: Floats) -> None:
                 if random[batch, lane, move, 3] < np.exp(gain):
                     table[top, left, lane], table[top, right, lane] = a + amount, b - amount
                     table[bottom, left, lane], table[bottom, right, lane] = c - amount, d + amount
+
+
+@kernel
+def swap(pairs: Codes, samples: Integers) -> None:
+    """In `pairs[batch, 0, gene, sample, lane]`, swap the Y of `samples[batch, move, lane]`."""
+    for batch in range(len(pairs)):
+        y = pairs[batch, 0, 1]
+        for move in range(samples.shape[1]):
+            for lane in range(LANES):
+                one, other = samples[batch, move, lane, 0], samples[batch, move, lane, 1]
+                y[one, lane], y[other, lane] = y[other, lane], y[one, lane]
+
+
+@kernel
+def tables_of(pairs: Codes, bins: int) -> Tables:
+    """Of `pairs[batch, 0, gene, sample, lane]`."""
+    tables = empty_tables(len(pairs), 1, bins, bins)
+    for batch in range(len(pairs)):
+        tables[batch].reshape(-1)[:] = 0
+        for sample in range(pairs.shape[3]):
+            for lane in range(LANES):
+                x, y = pairs[batch, 0, 0, sample, lane], pairs[batch, 0, 1, sample, lane]
+                if max(x, y) != MISSING:
+                    tables[batch, 0, x, y, lane] += 1
+    return tables

@@ -13,11 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 from numba import carray, types
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from entronet.core.arrays import LANES, Bits, Floats, Integers
 from entronet.information.kernels.compile import inline, intrinsic, kernel
-from entronet.information.kernels.vectors import at_least, load
+from entronet.information.kernels.vectors import at_least, load, lowest_bit
 
 TIE = 5e-6
 """Strengths within this many nats are equal: it is more than single precision can lose."""
@@ -124,7 +123,7 @@ def neighbours(pairs: Significant, first: int) -> Integers:
     for lane in range(size):
         for word, bits in enumerate(along[lane]):
             while bits:
-                source = word * LANES + np.intp(trailing_zeros(bits))
+                source = word * LANES + lowest_bit(bits)
                 strength = _strength(pairs, first + lane, source)
                 keys[np.uintp(found)] = _key(lane, strength, source)
                 found += strength > 0
@@ -133,7 +132,7 @@ def neighbours(pairs: Significant, first: int) -> Integers:
         found += 1
     for at, bits in enumerate(down):
         while bits:
-            lane = np.intp(trailing_zeros(bits))
+            lane = lowest_bit(bits)
             strength = _strength(pairs, first + lane, first + at)
             keys[np.uintp(found)] = _key(lane, strength, first + at)
             found += strength > 0

@@ -38,17 +38,18 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
     Genes from which the same effects were removed agree by chance as if they had fewer samples. As
     chance gives information in inverse proportion to the samples, the null is stretched by that.
     """
-    from entronet.network.null.splitting import shuffled_null
+    from entronet.network.null.splitting import is_sparse, shuffled_null
 
     shares = np.bincount(binned.classes) / len(binned.classes)
     count = len(shares)
     class_pairs = [(a, b) for a in range(count) for b in range(a + 1)]
     information, filled = load_information(estimator), margins(binned.codes, binned.bins)
+    fewest = 1 if is_sparse(binned.bins, binned.codes.shape[1]) else 2
 
     def one(pair: tuple[int, int]) -> tuple[Floats, float]:
         rng = np.random.default_rng([seed, *pair])
         # The classes that hold most pairs get most effort. Errors in the others average out.
-        tiles = max(2, round(12 * np.sqrt(shares[list(pair)].prod())))
+        tiles = max(fewest, round(12 * np.sqrt(shares[list(pair)].prod())))
         counts = [filled[binned.classes == own] for own in pair]
         if binned.present is not None:  # which samples a pair shares is then no matter of chance
             shared = binned.present[list(pair)].all(axis=0)

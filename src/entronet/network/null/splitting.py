@@ -6,7 +6,10 @@ copies wander under the permutation distribution without falling below it, and r
 A p-value is the product of the shares that passed each level.
 """
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from math import lgamma
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +17,7 @@ from entronet.core.arrays import LANES, Codes, Floats, Information, Integers, Ta
 from entronet.information.kernels import grid
 from entronet.information.kernels.bitsets import bit_sets, count_triplets
 from entronet.information.kernels.tables import Columns
-from entronet.information.kernels.wander import wander
+from entronet.information.kernels.wander import swap, tables_of, wander
 
 SMALLEST_P = 1e-13
 PASSING = 0.25
@@ -22,6 +25,16 @@ PASSING = 0.25
 ROUNDS = 10
 """Estimates of each wandering table at each level."""
 MOST_LEVELS = 64
+
+
+@dataclass(frozen=True)
+class Walk:
+    """Shuffled pairs, and moves that keep the permutation distribution."""
+
+    start: Integers  # [batch, ..., lane]
+    move: Callable[[Any, int], None]  # in place, so many times
+    longest: int  # moves between two estimates
+    tables: Callable[[Any], Tables]
 
 
 def shuffled_null(
@@ -38,49 +51,70 @@ def shuffled_null(
 
     wanderers = 3 * size
     level = int(min(np.sum(p_values > wanderers / steps.size), steps.max()))
-    xs, ys = np.divmod(_copies(steps, level, wanderers, rng).astype(np.int32), size)
-    # Missing values get a bin of their own, so that moves also change which samples a pair shares.
-    codes = np.minimum(np.concatenate([rows, columns]), bins)
-    sets = bit_sets(codes, bins + int(codes.max() == bins))
-    tables = count_triplets(sets, bit_sets(0 * rows[:1], 1), xs, ys + size, 0 * xs)
-
-    def of_shared(tables: Tables) -> Floats:
-        return information(np.ascontiguousarray(tables[:, :, :bins, :bins]))
-
-    _fill_tail(p_values, level, tables, samples, of_shared, rng)
+    xs, ys = np.divmod(_copies(steps, level, wanderers, rng), size)
+    start = _swapping if is_sparse(bins, samples) else _wandering
+    _fill_tail(p_values, level, start(rows[xs], columns[ys], bins, rng), information, rng)
     return p_values, float(values.mean(dtype=np.float64))
 
 
+def is_sparse(bins: int, samples: int) -> bool:
+    """Whether tables are large and mostly empty, as `freedman_diaconis` can make them."""
+    return bins**2 > max(samples, 256)
+
+
+def _wandering(xs: Codes, ys: Codes, bins: int, rng: np.random.Generator) -> Walk:
+    """Pairs of genes as their tables, in which a move can shift many samples at once."""
+    # Missing values get a bin of their own, so that moves also change which samples a pair shares.
+    codes, each = np.minimum(np.concatenate([xs, ys]), bins), np.arange(len(xs), dtype=np.int32)
+    sets = bit_sets(codes, bins + int(codes.max() == bins))
+    log_factorials = np.array([lgamma(count + 1) for count in range(xs.shape[1] + 1)])
+    return Walk(
+        count_triplets(sets, bit_sets(0 * xs[:1], 1), each, each + len(xs), 0 * each),
+        lambda at, moves: wander(at, rng.random((len(at), LANES, moves, 4)), log_factorials),
+        2 * sets.shape[1],
+        lambda at: np.ascontiguousarray(at[:, :, :bins, :bins]),
+    )
+
+
+def _swapping(xs: Codes, ys: Codes, bins: int, rng: np.random.Generator) -> Walk:
+    """Pairs of genes as their samples. In a sparse table nearly every move would find nothing."""
+    samples = xs.shape[1]
+    by_lane = np.stack([xs, ys], axis=1).reshape(-1, LANES, 1, 2, samples)
+    return Walk(
+        np.ascontiguousarray(np.moveaxis(by_lane, 1, -1)),
+        lambda at, moves: swap(at, rng.integers(samples, size=(len(at), moves, LANES, 2))),
+        max(2, samples // 8),
+        lambda at: tables_of(at, bins),
+    )
+
+
 def _fill_tail(
-    p_values: Floats,
-    level: int,
-    tables: Tables,
-    samples: int,
-    information: Information,
-    rng: np.random.Generator,
+    p_values: Floats, level: int, walk: Walk, information: Information, rng: np.random.Generator
 ) -> None:
-    """Replace the p-values above `level`, starting from shuffled tables that reach it."""
-    log_factorials = np.array([lgamma(count + 1) for count in range(samples + 1)])
+    """Replace the p-values above `level`, starting from shuffled pairs that reach it."""
+    at, steps = walk.start, grid.step_of(information(walk.tables(walk.start)))
+    # Short walks stay above the level, and long ones are needed to stir a large table.
+    lengths = np.geomspace(1, walk.longest, ROUNDS).round().astype(int)
     for _ in range(MOST_LEVELS):
-        steps, visits = grid.step_of(information(tables)), np.zeros(grid.STEPS, np.int64)
-        # Short walks stay above the level, and long ones are needed to stir a large table.
-        for moves in np.geomspace(1, 2 * tables.shape[2], ROUNDS).round().astype(int):
-            moved = tables.copy()
-            wander(moved, rng.random((*steps.shape, moves, 4)), log_factorials)
-            new = grid.step_of(information(moved))
-            tables += (moved - tables) * (new >= level)[:, None, None, None]
+        visited = []
+        for moves in lengths:
+            moved = at.copy()
+            walk.move(moved, moves)
+            new = grid.step_of(information(walk.tables(moved)))
+            at += (moved - at) * (new >= level).astype(at.dtype)[:, None, None, None]
             steps = np.where(new >= level, new, steps)
-            visits += np.bincount(steps.ravel(), minlength=grid.STEPS)
-        reaching = _reaching(visits)
+            visited.append(steps)
+        reaching = _reaching(np.bincount(np.ravel(visited), minlength=grid.STEPS))
         p_values[level:] = p_values[level] * reaching[level:]
         higher = int(np.argmax(reaching <= PASSING))
         if p_values[higher] < SMALLEST_P or reaching[-1] > PASSING:
             break  # deep enough, or no table with these margins holds more information
         if steps.max() >= higher:
             level = higher
-            batch, lane = np.divmod(_copies(steps.ravel(), level, steps.size, rng), LANES)
-            copied = tables[batch.reshape(steps.shape), ..., lane.reshape(steps.shape)]
-            tables = np.ascontiguousarray(np.moveaxis(copied, 1, -1))
+            copies = _copies(steps.ravel(), level, steps.size, rng).reshape(steps.shape)
+            batch, lane = np.divmod(copies, LANES)
+            at = np.ascontiguousarray(np.moveaxis(at[batch, ..., lane], 1, -1))
+            steps = steps[batch, lane]
 
 
 def _reaching(counts: Integers) -> Floats:
