@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import entronet
-from entronet.core.arrays import LANES
+from entronet.core.arrays import LANES, MISSING
 from entronet.information.estimators import load_estimator, load_information
 from entronet.information.kernels import grid
 from entronet.information.kernels.bitsets import bit_sets, count_triplets
 from entronet.information.kernels.tables import Columns
+from entronet.information.kernels.triplets import triplet_counter
 from entronet.settings.estimators import ESTIMATORS, OF_INFORMATION
 
 
@@ -86,6 +87,19 @@ def test_triplets_agree_with_the_slow_version(samples, strata, triplets):
         for name in ("ml", "shrink"):
             found = load_estimator(name)(tables)[batch, lane]
             assert found == pytest.approx(slow.information(wanted, name), abs=1e-5)
+
+
+@given(samples=st.integers(690, 1100), strata=st.integers(1, 5), triplets=st.integers(1, 150))
+def test_triplets_in_many_samples_are_counted_right(samples, strata, triplets):
+    rng = np.random.default_rng(samples)
+    ends, given = (rng.integers(bins, size=(4, samples), dtype=np.uint8) for bins in (3, strata))
+    ends[0, :9] = given[1, 5:20] = MISSING
+    xs, ys, zs = rng.integers(4, size=(3, triplets), dtype=np.int32)
+    tables = triplet_counter(ends, 3, given, strata)(xs, ys, zs)
+    for at in range(triplets):
+        wanted = np.zeros((MISSING + 1, 4, 4), int)
+        np.add.at(wanted, (given[zs[at]], ends[xs[at]].clip(0, 3), ends[ys[at]].clip(0, 3)), 1)
+        assert (tables[at // LANES, ..., at % LANES] == wanted[:strata, :3, :3]).all()
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)

@@ -8,7 +8,15 @@ import numpy as np
 
 from entronet.core.arrays import LANES, Bits, Codes, Integers, Tables
 from entronet.information.kernels.compile import kernel
-from entronet.information.kernels.vectors import aligned, convert, load, popcount, repeat, store
+from entronet.information.kernels.vectors import (
+    aligned,
+    convert,
+    empty_tables,
+    load,
+    popcount,
+    repeat,
+    store,
+)
 
 # Half a tile of 64-bit sums fits the registers of AVX2.
 HALF = LANES // 2
@@ -84,7 +92,7 @@ def count_triplets(ends: Bits, given: Bits, xs: Integers, ys: Integers, zs: Inte
     """The tables of any triplets: X and Y from the bit sets `ends`, Z from `given`."""
     _, bins, words = ends.shape
     strata = given.shape[1]
-    tables = np.empty((-(-len(xs) // LANES), strata, bins, bins, LANES), np.uint16)
+    tables = empty_tables(-(-len(xs) // LANES), strata, bins, bins)
     space = aligned((2 * bins + strata + 1) * words * HALF * 8)
     tiles = space.view(np.uint64).reshape(-1, words, HALF)
     both, x_tile, y_tile, z_tile = tiles[0], tiles[1:], tiles[1 + bins :], tiles[1 + 2 * bins :]

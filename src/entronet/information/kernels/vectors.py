@@ -115,6 +115,18 @@ def popcount(_: Any, vector: Vector) -> Any:
 
 
 @intrinsic
+def lane_sum(_: Any, vector: Vector) -> Any:
+    """The sum of the lanes, which are integers."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(args[0].type.element, [args[0].type])
+        name = f"llvm.vector.reduce.add.v{vector.size}i{vector.item.bitwidth}"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
+
+    return vector.item(vector), emit
+
+
+@intrinsic
 def at_least(_: Any, vector: Vector, bound: Any) -> Any:
     """A bit for each of 64 floats or unsigned integers, set where it reaches the bound."""
 

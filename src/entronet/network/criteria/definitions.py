@@ -32,22 +32,24 @@ def zero_one(evidence: Evidence, condition_on: str) -> Criterion:
 
     def explaining(tile: Neighbourhood, edges: Integers, candidates: Integers) -> Integers:
         """The first of `candidates[edge]` that explains each edge. -1 is no gene."""
-        explains = np.zeros(candidates.shape, bool)
-        rows, columns = np.nonzero(candidates >= 0)
-        xs, ys = tile.sources[edges[rows]], tile.genes[edges[rows]]
-        explains[rows, columns] = ~dependent(xs, ys, candidates[rows, columns])
-        found = np.arange(len(edges)), explains.argmax(axis=1)
-        return np.where(explains[found], candidates[found], -1)
+        places = np.flatnonzero(candidates >= 0)
+        rows, zs = places // candidates.shape[1], candidates.take(places)
+        tested = edges.take(rows)
+        explains = ~dependent(tile.sources.take(tested), tile.genes.take(tested), zs)
+        result = np.full(len(edges), -1, np.int32)
+        result[rows[explains][::-1]] = zs[explains][::-1]  # the last to be assigned stays
+        return result
 
     def removers(tile: Neighbourhood) -> Integers:
         # Most edges fall to their first witness, so they are asked for one, then two, then four.
-        result, cursors, most = np.full(len(tile.edges), -1), tile.cursors(tile.edges), 1
-        undecided = np.arange(len(tile.edges))
-        while len(undecided):
-            witnesses = tile.next_witnesses(tile.edges[undecided], cursors, most)
-            result[undecided] = explaining(tile, tile.edges[undecided], witnesses)
-            goes_on = (result[undecided] < 0) & (witnesses[:, -1] >= 0)
-            undecided, cursors, most = undecided[goes_on], cursors[goes_on], min(2 * most, 64)
+        result, most = np.full(len(tile.edges), -1, np.int32), 1
+        undecided, edges, cursors = np.arange(len(result)), tile.edges, tile.cursors(tile.edges)
+        while len(edges):
+            witnesses = tile.next_witnesses(edges, cursors, most)
+            result[undecided] = found = explaining(tile, edges, witnesses)
+            goes_on = np.flatnonzero((found < 0) & (witnesses[:, -1] >= 0))
+            undecided, edges, cursors = undecided[goes_on], edges[goes_on], cursors[goes_on]
+            most = min(2 * most, 64)
         for first in range(0, binned.sources if condition_on == "all" else 0, 64):
             edges = tile.edges[result < 0]
             zs = np.arange(first, min(first + 64, binned.sources), dtype=np.int32)
