@@ -65,7 +65,7 @@ def are_entrez(names: Sequence[str], organism: str) -> bool:
 
     Most small numbers are some gene's, so these must be so far more often than their neighbours.
     """
-    numbers = _some([number for name in names if (number := _number(name))])
+    numbers = _some([number for name in dict.fromkeys(names) if (number := _number(name))])
 
     def unknown(*shifts: int) -> float:
         shifted = [str(number + shift) for number in numbers for shift in shifts]

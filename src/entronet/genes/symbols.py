@@ -11,14 +11,14 @@ from entronet.genes.tables import IDENTIFIER, key, numbers, texts
 LINE = re.compile(rf"(?:(?:LOC|GENE:|GENEID:)?{IDENTIFIER.pattern}(?:_PAR_Y|_AT)?|.*)\n")
 """Any line. NCBI, GFF files, GENCODE and Brainarray put something round an identifier."""
 ENSEMBL = r"ENS[A-Z]*[GT]\d{11}(?:\.\d+)?(?:_PAR_Y)?"
-_COMPOUNDS = (
+COMPOUND_PATTERNS = (
     r"(?P<id>ENS[A-Z]*T[^|]+)\|(?:[^|]*\|){4}(?P<symbol>[^|]+)\|.*",  # GENCODE's FASTA
     rf"(?P<id>{ENSEMBL})(?: *[|_:,;] *|[ -]+| \()(?P<symbol>[^|()\s]*)\)?(?:\|.*)?",
     rf"(?P<symbol>[^|\s]*?)(?: *[|:,;] *|[ _-]+| \()(?P<id>{ENSEMBL})\)?",
     r"(?P<symbol>[^|\s]*[^|\s\d][^|\s]*)(?:\|| \()(?P<id>\d+)\)?",  # TCGA's and DepMap's
     r"(?P<id>\d+|[^|\s]*\d{4}[^|\s]*)\|(?P<symbol>[^|\s]*)",
 )
-COMPOUNDS = tuple(map(re.compile, _COMPOUNDS))
+COMPOUNDS = tuple(map(re.compile, COMPOUND_PATTERNS))
 """Names that hold an identifier and a symbol."""
 _MONTH = "(Sep|Sept|Mar|Mrz|Mär|Mars|Dec|Dez|Oct|Okt|Feb|Nov|Apr)"
 DATE = re.compile(

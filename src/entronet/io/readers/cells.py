@@ -12,16 +12,15 @@ from typing import Any
 import numpy as np
 
 from entronet.core.dataset import Dataset
-from entronet.core.errors import InputError, a_few, counted
+from entronet.core.errors import InputError, a_few
 from entronet.io.readers.archive import Member
 from entronet.io.readers.choices import Choices
 from entronet.io.readers.columns import SYMBOL_HEADING, plain
-from entronet.io.readers.text import NO_GENE, cells, lines_of, text_of
+from entronet.io.readers.ranger import gene_counts, prefix_of, read_market, read_ranger_group
 
 HDF5 = b"\x89HDF"
 MOST_DENSE = 50_000_000
 """Values. A larger sparse matrix stays sparse until its genes are chosen."""
-MATRIX_FILE = re.compile(r"(.*?)[._-]?(matrix)?\.(mtx|h5)(\.gz)?")
 COUNT_LAYER = re.compile(r"(?i)(raw|umi)?_?counts?(_raw|_rna)?|raw|umis?")
 
 
@@ -51,7 +50,7 @@ def read_hdf5(file: Path | io.BytesIO, path: Path, choices: Choices) -> Dataset:
             groups = [g for g in root.values() if isinstance(g, h5py.Group) and "barcodes" in g]
             genomes = {group.name[1:]: group for group in groups}
             if len(groups) == 1 or choices.measure in genomes:
-                return _cell_ranger(genomes.get(choices.measure, groups[0]))
+                return read_ranger_group(genomes.get(choices.measure, groups[0]))
             if groups:
                 raise InputError(
                     f"{path} has the genomes {a_few(genomes)}. Choose one with --measure."
@@ -127,25 +126,10 @@ def _annotated(
         symbols = texts(var[columns[named]])
     kinds = texts(var[columns["featuretypes"]]) if "featuretypes" in columns else []
     described = {str(name).lower(): texts(obs[name]) for name in obs.columns}
-    dataset = _cells(matrix.T, features, symbols, kinds, texts(obs.index), f"the matrix {layer!r}")
+    dataset = gene_counts(
+        matrix.T, features, symbols, kinds, texts(obs.index), f"the matrix {layer!r}"
+    )
     return replace(dataset, characteristics=described)
-
-
-def _cell_ranger(group: Any) -> Dataset:
-    from scipy.sparse import csc_array
-
-    def texts(*places: str) -> list[str]:
-        return next((group[place].asstr()[:].tolist() for place in places if place in group), [])
-
-    matrix = csc_array(
-        tuple(group[n][:] for n in ("data", "indices", "indptr")), tuple(group["shape"])
-    )
-    features, symbols = (
-        texts("features/id", "genes"),
-        texts("features/gene_name", "features/name", "gene_names"),
-    )
-    kinds = texts("features/feature_type")
-    return _cells(matrix, features, symbols, kinds, texts("barcodes"), "Cell Ranger's counts")
 
 
 def cell_matrices(members: list[Member]) -> list[Member]:
@@ -160,7 +144,7 @@ def read_libraries(matrices: list[Member], members: list[Member], choices: Choic
     from scipy.sparse import csr_array, hstack
 
     parts = [
-        _market(each, members)
+        read_market(each, members)
         if ".mtx" in each.path.name
         else read_hdf5(io.BytesIO(each.read()), each.path, choices)
         for each in matrices
@@ -170,7 +154,7 @@ def read_libraries(matrices: list[Member], members: list[Member], choices: Choic
     for part, member in zip(parts, matrices, strict=True):
         if part.features != parts[0].features:
             raise InputError(f"{member.path} has other genes than {matrices[0].path}.")
-    places = [(*m.path.parent.parts, _prefix(m.path)) for m in matrices]
+    places = [(*m.path.parent.parts, prefix_of(m.path)) for m in matrices]
     shared = set(places[0]).intersection(*places)
     names = ["_".join(word for word in place if word and word not in shared) for place in places]
     owners = [
@@ -184,68 +168,6 @@ def read_libraries(matrices: list[Member], members: list[Member], choices: Choic
         samples=[f"{name}_{cell}" for name, cell in owners],
         characteristics=described | {"library": [name for name, _ in owners]},
     )
-
-
-def _prefix(path: Path) -> str:
-    """What GEO's submitters put before matrix.mtx, barcodes.tsv and features.tsv."""
-    found = MATRIX_FILE.fullmatch(path.name)
-    return found[1] if found else path.stem
-
-
-def _market(matrix: Member, members: list[Member]) -> Dataset:
-    from scipy.io import mmread
-
-    def beside(*words: str) -> list[list[str]]:
-        near = [m for m in members if m.path.parent == matrix.path.parent]
-        near = [m for m in near if re.search(rf"({'|'.join(words)})\.(tsv|txt|csv)", m.path.name)]
-        start = re.compile(re.escape(_prefix(matrix.path)) + r"[._-]?(" + "|".join(words) + ")")
-        own = [m for m in near if start.match(m.path.name)] or (near if len(near) == 1 else [])
-        if not own:
-            raise InputError(f"{matrix.path} has no {words[0]}.tsv beside it.")
-        lines = lines_of(text_of(own[0].read(), own[0].path), own[0].path)
-        return [cells(line.text, "," if ".csv" in own[0].path.name else "\t") for line in lines]
-
-    genes, barcodes = beside("features", "genes"), [row[0] for row in beside("barcodes", "cells")]
-    try:
-        values = mmread(io.BytesIO(matrix.read()))
-    except InputError:
-        raise
-    except (ValueError, OverflowError) as error:
-        raise InputError(f"{matrix.path} is damaged or incomplete ({error}).") from None
-    if values.shape != (len(genes), len(barcodes)) and values.shape == (len(barcodes), len(genes)):
-        values = values.T
-    if values.shape != (len(genes), len(barcodes)):
-        raise InputError(
-            f"{matrix.path} is {values.shape[0]:,} by {values.shape[1]:,}, but the files beside it "
-            f"list {counted(len(genes), 'gene')} and {counted(len(barcodes), 'barcode')}."
-        )
-    features, symbols, kinds = ([row[at] for row in genes if at < len(row)] for at in range(3))
-    named = symbols if len(symbols) == len(features) else None
-    return _cells(values, features, named, kinds, barcodes, "Cell Ranger's counts")
-
-
-def _cells(
-    matrix: Any,
-    features: list[str],
-    symbols: list[str] | None,
-    kinds: list[str],
-    cells: list[str],
-    what: str,
-) -> Dataset:
-    """Without the antibodies, guides and peaks that Cell Ranger counts beside the genes."""
-    from scipy.sparse import csr_array, issparse
-
-    values = csr_array(matrix) if issparse(matrix) else np.asarray(matrix)
-    named = None
-    if symbols and symbols != features:
-        named = [[own if s in NO_GENE else s] for s, own in zip(symbols, features, strict=True)]
-    dataset = Dataset(values, features, cells, symbols=named).after(f"Read {what}.")
-    is_gene = np.array([kind == "Gene Expression" for kind in kinds])
-    if len(kinds) == len(features) and is_gene.any() and not is_gene.all():
-        others = a_few(sorted(set(kinds) - {"Gene Expression"}))
-        action = f"Dropped {counted(int(np.sum(~is_gene)), 'row')} of {others}."
-        dataset = dataset.keeping(np.flatnonzero(is_gene), action)
-    return dataset
 
 
 def as_a_table(dataset: Dataset, choices: Choices) -> Dataset:

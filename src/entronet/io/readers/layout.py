@@ -13,12 +13,12 @@ from entronet.core.arrays import Floats
 from entronet.core.dataset import TRANSCRIPTS, Dataset
 from entronet.core.errors import InputError, a_few, counted
 from entronet.genes.organisms import symbol_share
-from entronet.io.lines import texts
 from entronet.io.readers import columns as roles
 from entronet.io.readers.choices import Choices
 from entronet.io.readers.columns import NUMBER, plain
+from entronet.io.readers.grid import EMPTY, has_decimal_commas, holds_words, text_columns, trimmed
 from entronet.io.readers.header import Header, first_wide_line, read_header
-from entronet.io.readers.measures import STRANDS, Measure, choose_measure, rank, split
+from entronet.io.readers.measures import STRANDS, Measure, choose_measure, of_one_sample, split
 from entronet.io.readers.text import (
     MISSING,
     NO_GENE,
@@ -30,9 +30,6 @@ from entronet.io.readers.text import (
 )
 
 MOST_COLUMNS = 70_000
-THOUSANDS = r"^-?[1-9]\d{0,2}([.,]\d{3})+$"
-PLAIN_NUMBERS = "Save the numbers with a decimal point and no thousands separator."
-EMPTY = texts([""])[0]
 NUMBERED_ROWS = "Numbered the rows, as they have no names."
 
 
@@ -95,12 +92,12 @@ def find_layout(
     if choices:
         header = read_header(lines, at, separator, width)
     body = lines[header.end :]
-    columns = _split(body, separator, width, path)
+    columns = text_columns(body, separator, width, path)
     headings = _headings(header.names, columns[1:], f"{path}, line {header.number}")
     others = {
         place: name
         for place, name in headings.items()
-        if place and (place <= header.annotations or _holds_words(columns[place]))
+        if place and (place <= header.annotations or holds_words(columns[place]))
     }
     samples = {place: name for place, name in headings.items() if place and place not in others}
     layout = Layout(separator, width, body[0].number, samples, others)
@@ -112,15 +109,14 @@ def find_layout(
         names = a_few(list(headings.values())[1:])
         raise InputError(f"{path} has no column of expression values. It has {names}.")
     some = [columns[place] for place in list(layout.samples)[:20]]
-    return replace(layout, decimal_commas=_has_decimal_commas(some, separator, path)), body, columns
+    return replace(layout, decimal_commas=has_decimal_commas(some, separator, path)), body, columns
 
 
 def _with_samples(layout: Layout, header: Header, choices: Choices, path: Path) -> Layout:
     """Only the columns of one measure, without statistics and positions."""
     samples, about, notes = layout.samples, {}, []
     if not choices.takes_every_column:
-        own = {at: header.measures[at] for at in samples} if header.measures else samples
-        unwanted = roles.not_samples(own) if not header.measures else set()
+        unwanted = set() if header.measures else roles.not_samples(samples)
         unwanted |= {at for at, name in samples.items() if name == choices.gene_column}
         samples = {at: name for at, name in samples.items() if at not in unwanted}
         if measure := samples and _measure(samples, header, choices.measure, path):
@@ -131,8 +127,10 @@ def _with_samples(layout: Layout, header: Header, choices: Choices, path: Path) 
     described = {key: [row[at] for at in taken] for key, row in header.characteristics.items()}
     if described:
         notes.append(f"Took lines of the header for characteristics: {a_few(described)}.")
-    changes = {"samples": samples, "others": dict(sorted(others.items())), "about": about}
-    return replace(layout, characteristics=described, notes=notes, **changes)  # type: ignore[arg-type]
+    others = dict(sorted(others.items()))
+    return replace(
+        layout, samples=samples, others=others, about=about, characteristics=described, notes=notes
+    )
 
 
 def _measure(
@@ -142,20 +140,11 @@ def _measure(
         parts = {at: (name, header.measures[at]) for at, name in samples.items()}
         only = Measure(parts[min(parts)][1], samples, [])
         return choose_measure(parts, asked, path) or only
-    parts = {at: split(name) for at, name in samples.items()}
     if set(STRANDS) <= set(samples.values()) and not asked:
         return Measure("counts", {at: n for at, n in samples.items() if n in STRANDS}, [])
-    bare = [measure for sample, measure in parts.values() if not sample and rank(measure)[0] < 5]
-    if (bare or asked in samples.values()) and len(set(samples.values())) == len(samples) < 20:
-        # One sample's table, in which every heading is a measure
-        parts = {at: ("", n) for at, n in samples.items() if asked or n in bare}
-        found = choose_measure(parts, asked, path)
-        if found or len(parts) == 1 < len(samples) < 8:
-            name = found.name if found else bare[0]
-            rivals = [other for other in samples.values() if other != name]
-            return Measure(name, {at: n for at, n in samples.items() if n == name}, rivals)
-        return None
-    return choose_measure(parts, asked, path)
+    return of_one_sample(samples, asked, path) or choose_measure(
+        {at: split(name) for at, name in samples.items()}, asked, path
+    )
 
 
 def _with_names(
@@ -176,7 +165,7 @@ def _with_names(
     samples = {at: name for at, name in layout.samples.items() if at != identifiers}
     has_values_first = _is_sample(headings[0], some[0], list(samples.values()))
     if has_values_first and not choices.gene_column:
-        samples = {0: headings[0]} | samples
+        samples, layout = {0: headings[0]} | samples, replace(layout, characteristics={})
         if not identifiers:
             return replace(layout, samples=samples, identifiers=None, notes=[NUMBERED_ROWS])
     symbols, about, notes = None, layout.about, layout.notes
@@ -208,52 +197,13 @@ def _is_sample(heading: str, first: list[str], samples: list[str]) -> bool:
         return False
     shapes = {re.sub(r"\d+", "0", name) for name in samples}
     is_like_others = re.sub(r"\d+", "0", heading) in shapes or symbol_share([heading]) == 1
-    are_whole = all(map(str.isdecimal, first))
-    return is_like_others or not are_whole or len(set(first)) < 0.8 * len(first)
+    if is_like_others or re.search("(?i)gene|probe|feature|spot|clone|name|id|ref", heading):
+        return is_like_others
+    return not all(map(str.isdecimal, first)) or len(set(first)) < 0.8 * len(first)
 
 
 def _some_cells(column: pa.Array) -> list[str]:
     return [cell for cell in trimmed(column[:90]).to_pylist() if cell not in NO_GENE[:-1]]
-
-
-def _split(body: list[Line], separator: str, width: int, path: Path) -> list[pa.Array]:
-    """The columns, as text."""
-    names = [str(place) for place in range(width)]
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer("\n".join(line.text for line in body).encode() + b"\n"),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=2**24),
-            pyarrow.csv.ParseOptions(delimiter=separator),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid:
-        table = None
-    if table is None or len(table) != len(body):
-        for line in body:
-            if (found := len(cells(line.text, separator))) != width:
-                raise InputError(
-                    f"{path}, line {line.number}: {counted(found, 'cell')} where other rows have "
-                    f"{width:,}. It starts {line.text[:30]!r}. Complete the line or remove it."
-                )
-        raise InputError(f"{path} has a cell whose quotation marks do not pair up.")
-    return list(table.columns)
-
-
-def trimmed(column: pa.Array) -> pa.Array:
-    return pc.utf8_trim(pc.coalesce(column, EMPTY), ' \xa0"')
-
-
-def cleaned(column: pa.Array) -> pa.Array:
-    """Without spaces round the cells, and with nulls where values are missing."""
-    column = trimmed(column)
-    return pc.if_else(pc.is_in(column, texts(MISSING)), pa.nulls(1, pa.string())[0], column)
-
-
-def _holds_words(column: pa.Array) -> bool:
-    if re.fullmatch(NUMBER, column[0].as_py()):
-        return False
-    cells = cleaned(column).drop_null()[:200].to_pylist()
-    return len(cells) > 1 and roles.is_text(cells)
 
 
 def _headings(header: list[str], columns: list[pa.Array], place: str) -> dict[int, str]:
@@ -279,19 +229,3 @@ def _headings(header: list[str], columns: list[pa.Array], place: str) -> dict[in
                 "or call the first column 'gene' if these are the names."
             )
     return dict(enumerate([corner, *names]))
-
-
-def _has_decimal_commas(columns: list[pa.Array], separator: str, path: Path) -> bool:
-    """Whether commas stand for points. A mark that could be for thousands is never guessed at."""
-    some = trimmed(pa.concat_arrays([chunk for column in columns for chunk in column.chunks]))
-
-    def holding(pattern: str) -> pa.Array:
-        return some.filter(pc.match_substring_regex(some, pattern))
-
-    def may_be_thousands(marked: pa.Array) -> bool:
-        return bool(pc.all(pc.match_substring_regex(marked, THOUSANDS)).as_py())
-
-    points, commas = holding(r"\."), holding(",")
-    if may_be_thousands(points) and len(holding(r"^\d{3}$")):
-        raise InputError(f"{path}: the point in {points[0]} could mark thousands. {PLAIN_NUMBERS}")
-    return len(commas) > 0 == len(points) and (separator == ";" or not may_be_thousands(commas))

@@ -13,7 +13,8 @@ from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError
 from entronet.io.readers.choices import Choices
 from entronet.io.readers.columns import NUMBER
-from entronet.io.readers.layout import PLAIN_NUMBERS, cleaned, find_layout, trimmed
+from entronet.io.readers.grid import PLAIN_NUMBERS, cleaned, trimmed
+from entronet.io.readers.layout import find_layout
 from entronet.io.readers.text import Line
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from entronet.core.errors import InputError, a_few
+from entronet.core.errors import MIN_SAMPLES, InputError, a_few
 from entronet.io.readers.columns import plain
 
 AMOUNTS = (
@@ -94,6 +94,21 @@ def choose_measure(
     most = max(len(groups[name]) for name in fitting)
     best = min((name for name in fitting if 2 * len(groups[name]) > most), key=rank)
     return Measure(best, groups[best], [name or "unnamed" for name in rivals if name != best])
+
+
+def of_one_sample(headings: Mapping[int, str], asked: str | None, path: Path) -> Measure | None:
+    """The column to take from a table too narrow for a network, whose headings are measures."""
+    names = list(headings.values())
+    amounts = [n for n in names if not split(n)[0] and rank(n)[0] < len(AMOUNTS)]
+    if not amounts or len(set(names)) < len(names) or len(names) == 1:
+        return None
+    if asked:
+        return choose_measure({at: ("", name) for at, name in headings.items()}, asked, path)
+    if len(amounts) == 1 and len(names) >= MIN_SAMPLES:  # a summary beside the samples
+        return None
+    best = min(amounts, key=rank)
+    taken = {at: name for at, name in headings.items() if name == best}
+    return Measure(best, taken, [name for name in names if name != best])
 
 
 def _rivals(groups: Mapping[str, dict[int, str]]) -> list[str]:

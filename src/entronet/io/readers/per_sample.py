@@ -52,25 +52,24 @@ def sample_files(members: list[Member], source: Path, measure: str | None) -> di
     ending = max(endings, key=lambda each: sum(bool(each.search(path.name)) for path in paths))
     names = {path: ending.sub("", path.name) for path in paths if ending.search(path.name)}
     if not names:
-        paths = [path for path in paths if not NOT_A_SAMPLE.fullmatch(path.name)]
-        depths = Counter(len(path.parts) for path in paths)
-        depth = min((d for d in depths if depths[d] > 2), default=max(depths, default=0))
-        paths = [path for path in paths if len(path.parts) == depth]
-        parts = {
-            at: split(stem(p.name) + p.suffix * (".count" in p.suffix))
-            for at, p in enumerate(paths)
-        }
-        if (taken := choose_measure(parts, None, source)) and measure:
-            taken = choose_measure(parts, measure, source)
-        names = {paths[at]: stem(paths[at].name) for at in (taken.samples if taken else parts)}
+        names = {path: stem(path.name) for path in _other_tables(paths, source, measure)}
     if len(set(names.values())) < len(names) or not all(names.values()):
         names = _by_folder(names)
-    accessions = {path: re.match(r"GSM\d+", name) for path, name in names.items()}
-    if len({found[0] for found in accessions.values() if found}) < sum(
-        map(bool, accessions.values())
-    ):
-        return names
-    return {path: found[0] if found else names[path] for path, found in accessions.items()}
+    accessions = {path: re.sub(r"^(GSM\d+).*", r"\1", name) for path, name in names.items()}
+    return accessions if len(set(accessions.values())) == len(names) else names
+
+
+def _other_tables(paths: list[Path], source: Path, measure: str | None) -> list[Path]:
+    """The uppermost files of which there are several, and of those one measure's."""
+    paths = [path for path in paths if not NOT_A_SAMPLE.fullmatch(path.name)]
+    depths = Counter(len(path.parts) for path in paths)
+    depth = min((each for each in depths if depths[each] > 2), default=max(depths, default=0))
+    paths = [path for path in paths if len(path.parts) == depth]
+    parts = {at: split(re.sub(r"(\.(txt|tsv|csv|gz))+$", "", p.name)) for at, p in enumerate(paths)}
+    taken = choose_measure(parts, None, source)
+    if taken and measure:
+        taken = choose_measure(parts, measure, source)
+    return [paths[at] for at in taken.samples] if taken else paths
 
 
 def _by_folder(names: dict[Path, str]) -> dict[Path, str]:

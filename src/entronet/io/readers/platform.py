@@ -1,46 +1,24 @@
 """An annotation: the genes that each probe, transcript or identifier stands for."""
 
 import re
-from dataclasses import dataclass, replace
-from itertools import zip_longest
+from dataclasses import replace
 from pathlib import Path
 
 from entronet.core.dataset import CONTROL, TRANSCRIPTS, Dataset
 from entronet.core.errors import InputError, a_few
 from entronet.genes.organisms import known_share
-from entronet.genes.symbols import by_symbol, without_version
+from entronet.genes.symbols import by_symbol
 from entronet.genes.tables import ORGANISMS
+from entronet.io.readers.annotation_table import GENE_HEADINGS, Table, lookup_key, read_annotation
 from entronet.io.readers.columns import SYMBOL_HEADING, TRANSCRIPT_HEADING, are_names, plain
-from entronet.io.readers.geo import find_table
-from entronet.io.readers.text import MISSING, cells, check_names, find_separator, lines_of
+from entronet.io.readers.text import MISSING, check_names
 
-GENE_HEADINGS = (
-    *("genesymbol", "symbol", "ilmngene", "geneassignment", SYMBOL_HEADING.pattern),
-    *(
-        "(ext)?gene|.*gene(name|symbol)",
-        "identifier",
-        "orf",
-        "(entrez|ncbi|locuslink)(gene)?(id)?|geneid",
-    ),
-    *("(ensembl|genestable)(gene)?(id)?", "gblist", "gbacc", "refseq.*"),
-)
-"""By preference. Old platforms have only open reading frames or GenBank accessions."""
 NO_GENE = (*MISSING, "---", "-")
 IN_TITLE = re.compile(r"\(([^()\s]+)\), (?:transcript variant|[\w -]*RNA)")
 """Of RefSeq's, such as "Homo sapiens tumor protein p53 (TP53), mRNA"."""
 PLACEHOLDER = re.compile(r"(OTT|ENS)[A-Z]*[GT]\d{5,}|LOC\d+|[A-Z]+\d*-?\w*\d\.\d+")
 """Identifiers, and the names of clones, such as RP11-34P13.7."""
 LOOKED_AT = 1000
-
-
-@dataclass(frozen=True)
-class Table:
-    headings: list[str]
-    columns: list[tuple[str, ...]]
-
-    def column(self, heading: str) -> tuple[str, ...] | None:
-        names = list(map(plain, self.headings))
-        return self.columns[names.index(heading)] if heading in names else None
 
 
 def annotate(
@@ -51,8 +29,8 @@ def annotate(
     A table that names none is an error if it was `required`. One for another platform is an error
     if it `must_fit`, unlike the table inside a SOFT file, which the user cannot take out.
     """
-    features = list(map(_key, dataset.features))
-    table = _read(text, path, set(features))
+    features = list(map(lookup_key, dataset.features))
+    table = read_annotation(text, path, set(features))
     probes = _probe_column(table, set(features))
     column = _gene_column(table, probes)
     if column is None:
@@ -62,11 +40,12 @@ def annotate(
             )
         return dataset.after("Found no table of the platform's genes. --annotation gives one.")
     exact: dict[str, list[str]] = {}
+    heading = plain(table.headings[column])
     rows = zip(table.columns[probes], table.columns[column], _controls(table), strict=True)
     for probe, cell, is_control in rows:
-        found = [CONTROL] if is_control else _symbols(cell, plain(table.headings[column]))
+        found = [CONTROL] if is_control else _symbols(cell, heading)
         exact[probe] = list(dict.fromkeys(exact.get(probe, []) + found))
-    loose = {_key(probe): genes for probe, genes in exact.items()}
+    loose = {lookup_key(probe): genes for probe, genes in exact.items()}
     known = sum(feature in loose for feature in features)
     if 2 * known < len(features):
         share = f"knows {known:,} of the matrix's {len(features):,} rows"
@@ -84,71 +63,19 @@ def annotate(
     return dataset.after(f"Took genes from the column {table.headings[column]!r}.", symbols=symbols)
 
 
-def _key(name: str) -> str:
-    """A row's name in any letter case and version, and without what GENCODE's FASTA adds."""
-    return without_version(name.partition("|")[0] if name.startswith("ENS") else name).casefold()
-
-
-def _read(text: str, path: Path, features: set[str]) -> Table:
-    text = "\n" + text
-    begin, end = find_table(text, "platform", path) or (0, len(text))
-    every = lines_of(text[begin:end], path) if end > begin else []
-    lines = [line for line in every if not line.text.startswith(("#", "!", "^"))]
-    if lines and re.search(r'\t[-+.]\t[012.]\t.*gene_id "', lines[0].text):
-        return _of_gtf(text, features)
-    separator = find_separator(lines)
-    rows = [cells(line.text, separator) for line in lines]
-    is_header = (
-        len(r) > 1 and any(re.fullmatch("|".join(GENE_HEADINGS), plain(c)) for c in r)
-        for r in rows[:50]
-    )
-    at = next((at for at, found in enumerate(is_header) if found), None)
-    if (
-        at is None
-        and rows
-        and 1 < len(rows[0]) <= 3
-        and _key(rows[0][0]) != "id"
-        and (_key(rows[0][0]) in features or re.search(r"\d{4}", rows[0][0]))
-    ):
-        rows.insert(0, ["name", "gene", "symbol"][: len(rows[0])])  # as tx2gene tables come
-    header, *body = rows[at or 0 :] or [[]]
-    header = [""] * bool(body and len(body[0]) == len(header) + 1 and body[0][-1]) + header  # by R
-    columns = [column[1:] for column in zip_longest(header, *body, fillvalue="")]
-    return Table(header, columns[: len(header)])
-
-
-def _of_gtf(text: str, features: set[str]) -> Table:
-    names = ["gene_id", "transcript_id", "gene_name"]
-    lines = re.findall(r"\t(?:gene|transcript)\t.*", text) or re.findall(r"\texon\t.*", text)
-    records = (dict(re.findall(r'(\w+) "([^"]*)"', line)) for line in lines)
-    genes, transcripts, symbols = zip(
-        *(
-            (
-                r.get(names[0], ""),
-                r.get(names[1], ""),
-                r.get(names[2]) or r.get("gene") or r.get(names[0], ""),
-            )
-            for r in records
-        ),
-        ("", "", ""),
-        strict=True,
-    )
-    return Table(names, [genes, transcripts, symbols])
-
-
 def _probe_column(table: Table, features: set[str]) -> int:
     """The one that has most of the matrix's rows. Of equals, `ID` or the first without symbols."""
 
     def fit(at: int) -> tuple[int, bool, bool]:
         heading, column = plain(table.headings[at]), table.columns[at]
         some = column[:: len(column) // (20 * LOOKED_AT) + 1]
-        found = len(features.intersection(map(_key, some)))
+        found = len(features.intersection(map(lookup_key, some)))
         return found, heading == "id", not SYMBOL_HEADING.fullmatch(heading)
 
     headings = list(map(plain, table.headings))
     if "id" in headings:
         at = headings.index("id")
-        if 2 * len(features.intersection(map(_key, table.columns[at]))) >= len(features):
+        if 2 * len(features.intersection(map(lookup_key, table.columns[at]))) >= len(features):
             return at
     return max(range(len(headings)), key=fit, default=0)
 
@@ -179,7 +106,8 @@ def _gene_column(table: Table, probes: int) -> int | None:
     known = {
         at: len(n) * max(known_share(n, each) for each in ORGANISMS) for at, n in found.items()
     }
-    recognised = [at for at in found if known[at] > len(found[at]) / 2]
+    varied = [at for at, names in found.items() if 20 * len(set(names)) > len(names)]
+    recognised = [at for at in varied if 2 * known[at] > len(found[at])]
     recognised.sort(key=lambda at: (-round(4 * known[at] / max(known.values())), ranks[at]))
     choices = of_symbols + described + recognised + headed
     most = max((len(found[at]) for at in choices), default=0)
