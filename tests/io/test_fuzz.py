@@ -35,6 +35,9 @@ FILES = {
     "gds": "^DATASET = GDS1\n^SUBSET = GDS1_1\n!subset_description = a\n!subset_sample_id = GSM1\n"
     f"!subset_type = age\n^DATASET = GDS1\n"
     f"!dataset_table_begin\nID_REF\t{HEAD}\n{ROWS}!dataset_table_end\n",
+    "gct": "#1.3\n6\t8\t1\t1\n" + f"id\t{HEAD}\nsex" + "\tf" * 9 + f"\n{ROWS}",
+    "two lines of header": f"gene\t{HEAD}\nid" + "\tcount" * 9 + f"\n{ROWS * 20}",
+    "symbols": f"id\tgene_name\t{HEAD}\n" + ROWS.replace("p", "ENSG00000141510\tG"),
     "annotation": PLATFORM,
     "regulators": "p1\np2\n",
     "sheet": "id,sex,age\n" + "".join(f"GSM{n},{'fm'[n % 2]},{n}\n" for n in range(9)),

@@ -112,6 +112,7 @@ NAMED = {
     "R's row numbers": COUNTS.reset_index().set_axis(range(1, ROWS + 1)),
     "a filtered index": COUNTS.reset_index().set_axis(np.arange(ROWS) * 3),
     "two indices": COUNTS.reset_index().reset_index(),
+    "a biotype first": COUNTS.reset_index().set_axis(["coding"] * ROWS).rename_axis("type"),
     "positions first": COUNTS.reset_index().set_axis(["chr1"] * ROWS).rename_axis("#chr"),
     **{
         form: COUNTS.set_axis([form.format(id=i, gene=g) for i, g in zip(IDS, GENES, strict=True)])

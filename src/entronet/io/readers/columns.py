@@ -84,7 +84,8 @@ def identifier_column(headings: Mapping[int, str], cells: Mapping[int, list[str]
     if ROW_NUMBER_HEADING.fullmatch(heading) and all(map(str.isdecimal, first)):
         is_run = all(int(b) - int(a) == 1 for a, b in pairwise(first)) and first[0] in ("0", "1")
         return [*ids, *(words if is_run or not heading else []), 0][0]
-    is_place = NOT_SAMPLES.fullmatch(heading)
+    is_kind = not _differ(first) and not _is_id_heading(heading)  # such as a biotype
+    is_place = NOT_SAMPLES.fullmatch(heading) or is_kind
     is_prose = not are_names(first) or re.search("description|title", heading)
     is_value = not any(map(is_word, first)) and not _is_id_heading(heading)
     return [*ids, *words, 0][0] if is_place or is_prose or is_value else 0

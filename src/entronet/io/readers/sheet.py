@@ -81,9 +81,7 @@ def _one_row_a_sample(names: list[str], described: dict[str, list[str]], path: P
     rows.pop("", None)
     joined, differing = {}, {}
     for key, values in described.items():
-        own = [
-            list(dict.fromkeys(filter(None, (values[at] for at in some)))) for some in rows.values()
-        ]
+        own = [_distinct(values[at] for at in some) for some in rows.values()]
         joined[key] = ["; ".join(some) for some in own]
         if twice := [name for name, some in zip(rows, own, strict=True) if len(some) > 1]:
             differing[key] = twice
@@ -98,6 +96,13 @@ def _one_row_a_sample(names: list[str], described: dict[str, list[str]], path: P
         if len(differing[key]) < max(repeated, 2):  # or else it is of the runs too
             sheet = sheet.warned(f"{fault} Those samples have both values.")
     return sheet
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
+    spellings: dict[str, str] = {}
+    for value in filter(None, values):
+        spellings.setdefault(value.casefold(), value)
+    return list(spellings.values())
 
 
 def describe(dataset: Dataset, sheet: Dataset, path: Path, *, is_given: bool) -> Dataset:
