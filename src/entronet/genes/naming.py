@@ -11,7 +11,7 @@ from entronet.core.dataset import CONTROL, TRANSCRIPTS, Dataset
 from entronet.core.errors import InputError, a_few, counted
 from entronet.genes.functions import transcription_factors
 from entronet.genes.organisms import are_entrez, organism_of
-from entronet.genes.symbols import COMPOUNDS, DATE, symbols_among, symbols_of_identifiers
+from entronet.genes.symbols import COMPOUNDS, DATE, all_symbols, symbols_of_identifiers
 
 IDENTIFIER = re.compile(r"(?i:ENS[A-Z]*[GT]\d{11}.*|[NX][MR]_\d+.*|(HGNC|MGI|gene):\w+)")
 TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d{11}.*|[NX][MR]_\d+.*")
@@ -75,7 +75,9 @@ def _translated(dataset: Dataset, identifiers: list[str], organism: str) -> Data
     if not dataset.symbols and not ANY_IDENTIFIER.search("\n".join(["", *names, ""])):
         return dataset  # as most tables of symbols are
     given = dataset.symbols or [[name] if name else [] for name in dataset.features]
-    known = {name for name in symbols_among(names, organism) if not name.startswith("ENS")}
+    known = {
+        name for name in all_symbols(organism).intersection(names) if not name.startswith("ENS")
+    }
     unknown = [name for name in names if name not in known]
     wanted = list(filter(IDENTIFIER.fullmatch, unknown))
     numbers = list(filter(NUMBER.fullmatch, unknown))

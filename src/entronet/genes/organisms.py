@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from entronet.core.dataset import Dataset
-from entronet.genes.symbols import symbols_among, symbols_of_identifiers
+from entronet.genes.symbols import all_symbols, symbols_of_identifiers
 
 Item = TypeVar("Item")
 SPECIES = {"homo sapiens": "human", "mus musculus": "mouse"}
@@ -29,7 +29,7 @@ def organism_of(dataset: Dataset) -> str | None:
 def known_share(names: Sequence[str], organism: str) -> float:
     """How many of the names are the organism's symbols or identifiers, as a share."""
     some = _some(names)
-    symbols = symbols_among(some, organism)
+    symbols = all_symbols(organism)
     others = [name for name in some if name not in symbols]
     if not are_entrez(others, organism):
         others = [name for name in others if not _number(name)]
@@ -44,7 +44,7 @@ def symbol_share(names: Sequence[str]) -> float:
         return 0
 
     def share(organism: str) -> float:
-        return sum(map(symbols_among(some, organism).__contains__, some)) / len(some)
+        return sum(map(all_symbols(organism).__contains__, some)) / len(some)
 
     return _best(share)[1]
 

@@ -1,7 +1,7 @@
 """From identifiers and old symbols to current symbols."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -55,12 +55,10 @@ def by_symbol(organism: str) -> dict[str, str]:
     return old | dict(zip(genes, genes, strict=True))
 
 
-def symbols_among(names: Iterable[str], organism: str) -> set[str]:
-    """Those that are symbols, old or current. For one question this is quicker than `by_symbol`."""
-    asked = set(names)
-    return {
-        n for part in ("genes", "old_symbols") for n in asked.intersection(texts(organism, part))
-    }
+@cache
+def all_symbols(organism: str) -> frozenset[str]:
+    """Old and current. This loads sooner than `by_symbol`."""
+    return frozenset(texts(organism, "genes") + texts(organism, "old_symbols"))
 
 
 def current_symbols(names: Sequence[str], organism: str) -> list[str]:

@@ -7,6 +7,8 @@ from itertools import pairwise
 from entronet.genes.organisms import symbol_share
 
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+NO_WORD = re.compile(r"[-+]?[\d.,'\s]+([eE][-+]?\d+)?|(?i:[-+]?inf)|#.*")
+"""A number however it is written, or a spreadsheet's error."""
 SYMBOL_HEADING = re.compile(
     r"(pr|hgnc|hugo|mgi|approved|official|external|associated|feature)?(gene)?(symbols?|shortname)"
     r"|(external|associated)?genenames?|featurename|externalgeneid|hgnc|hugo|ilmngene"
@@ -49,7 +51,7 @@ def is_text(cells: Sequence[str]) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return not re.fullmatch(r"[-+]?[\d.,'\s]+([eE][-+]?\d+)?|(?i:[-+]?inf)|#.*", cell)
+    return not NO_WORD.fullmatch(cell)
 
 
 def are_names(cells: Sequence[str]) -> bool:
