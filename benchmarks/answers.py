@@ -24,6 +24,7 @@ from entronet.analysis.modules import Modules, modules
 from entronet.analysis.regulons import Regulons, regulons
 from entronet.analysis.rewiring import NOTHING, rewired, rewiring
 from entronet.core.dataset import Dataset
+from entronet.core.files import text_digest
 from entronet.prepare import prepare
 
 Rows = Iterator[tuple[object, ...]]
@@ -214,10 +215,11 @@ def module_scores() -> Rows:
     for name in ("GSE994", *TUMOURS):
         rows = np.sort(np.argsort(-np.nanvar(cohort(name).values, axis=1))[:5000])
         dataset = cohort(name).keeping(rows, "")
-        if not Path(f"{name}.wgcna").exists():
-            dataset.expression.to_csv(f"{name}.tsv", sep="\t")
-            subprocess.run(["Rscript", "-e", WGCNA.format(name)], check=True, capture_output=True)
-        seconds, *theirs = np.loadtxt(f"{name}.wgcna")
+        stem = f"{name}-{text_digest(str(dataset.features))}"  # a result is for these genes
+        if not Path(f"{stem}.wgcna").exists():
+            dataset.expression.to_csv(f"{stem}.tsv", sep="\t")
+            subprocess.run(["Rscript", "-e", WGCNA.format(stem)], check=True, capture_output=True)
+        seconds, *theirs = np.loadtxt(f"{stem}.wgcna")
         ours = modules(dataset, None).of_genes
         both, rng = (ours, np.array(theirs, int)), np.random.default_rng(0)
         scores = [recovery(each, dataset.features) for each in (*both, *map(rng.permutation, both))]

@@ -83,6 +83,7 @@ def test_known_targets_are_scored_beside_the_inferred_ones():
         "A\tB\tActivation\t123\nA\tC\tRepression\t456;789\n",
         "source,target,weight\nA,B,1\nA,C,-1\n",
         "tf\tconfidence\ttarget\tmor\r\nA\tE\tB\t1\r\nA\tE\tC\t-1\r\n",
+        "A,B,1\nA,C,\u22121\n",
         "# mine\nA B +\nA C -\n",
     ],
 )

@@ -91,5 +91,5 @@ def test_a_frame_takes_its_groups_from_a_sheet():
     found = entronet.infer(
         frame, ["G0", "G5"], sheet=sheet, contrast="treated=1,0", criteria="aracne", enabled=False
     )
-    assert "1 (39 samples) against 0 (40 samples)" in repr(found)
+    assert "treated 1 (39 samples) against treated 0 (40 samples)" in repr(found)
     assert found.regulators.score[0] > 0

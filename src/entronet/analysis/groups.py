@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from entronet.core.arrays import Floats, Integers, Mask, means_by
-from entronet.core.characteristics import labels_of
+from entronet.core.characteristics import NUMBER, labels_of
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, counted
 from entronet.prepare.covariates import design_of
@@ -55,6 +55,7 @@ def group_members(dataset: Dataset, contrast: str) -> dict[str, Integers]:
         names = [patterns.strip("* ") or patterns, "the rest"]
     else:
         names = [pattern.strip("* ") for pattern in patterns.split(",")]
+    names = [f"{key.strip()} {name}" if NUMBER.fullmatch(name) else name for name in names]
     if len(names) != 2 or names[0] == names[1]:
         names = ["the first group", "the second group"]
     for name, samples in zip(names, found, strict=True):

@@ -45,9 +45,9 @@ def membership(space: Space, independent: float) -> Integers:
 
 def sums(rows: Floats, member: Integers) -> Floats:
     """[module, column]: the sum of each module's rows, with their signs. Row 0 stays zero."""
-    total = np.zeros((abs(member).max() + 1, rows.shape[1]), np.float32)
-    for module in np.unique(abs(member[member != 0])):
-        own = np.flatnonzero(abs(member) == module)
+    every = np.split(np.argsort(abs(member), kind="stable"), np.bincount(abs(member)).cumsum()[:-1])
+    total = np.zeros((len(every), rows.shape[1]), np.float32)
+    for module, own in enumerate(every[1:], 1):
         total[module] = np.sign(member[own]).astype(np.float32) @ rows[own]
     return total
 
@@ -62,7 +62,7 @@ def agreement(rows: Floats, member: Integers) -> Floats:
 
 
 def _independent_components(white: Floats) -> Floats:
-    """[gene, component], each large in few genes: FastICA (Hyvärinen 1999) on the third moment."""
+    """[gene, component], each large in few genes: FastICA (Hyvärinen 1999) on |s|³."""
     white = white * np.float32(np.sqrt(len(white)))
     turn = np.eye(white.shape[1], dtype=np.float32)
     for _ in range(15):

@@ -8,7 +8,9 @@ from entronet.core.errors import InputError
 from entronet.io.readers.edges import as_scores, read_edges
 from entronet.io.readers.text import cells, check_names, find_separator, read_lines
 
-_REPRESSES = re.compile(r"(?i)repress(ion|es|or)|inhibit(ion|s|or)|down|negative|-")
+_REPRESSES = re.compile(
+    r"(?i)repress(ion|es|or)|inhibit(ion|s|or)|down|negative|\u2212[\d.]*|\([\d.]+\)|[\d.]*-"
+)
 
 
 def read_sets(path: Path) -> dict[str, list[str]]:
@@ -52,6 +54,6 @@ def targets_in(
 
 def _weights(scores: list[float] | None, rows: list[list[str]]) -> list[float]:
     """Each edge's number, or else -1 where one of its later cells says that it represses, or 1."""
-    if scores is not None:
-        return [score if math.isfinite(score) else 1.0 for score in scores]
-    return [-1.0 if any(map(_REPRESSES.fullmatch, row[2:])) else 1.0 for row in rows]
+    signs = [-1.0 if any(map(_REPRESSES.fullmatch, row[2:])) else 1.0 for row in rows]
+    given = zip(scores or signs, signs, strict=True)
+    return [score if math.isfinite(score) else sign for score, sign in given]
