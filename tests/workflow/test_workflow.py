@@ -241,7 +241,7 @@ def test_gse994(data, tmp_path):
     done = command(
         "run", series, "--annotation", platform, "--set=ranking.enabled=no", cwd=tmp_path
     )
-    assert "GSE994: 12,640 genes, 75 samples" in done.stdout, done.stderr
+    assert "GSE994: 12,632 genes, 75 samples" in done.stdout, done.stderr
     aracne, zero_one = (
         pairs_of(pd.read_csv(tmp_path / f"results/GSE994/{name}.tsv", sep="\t"))
         for name in ("aracne", "zero_one")

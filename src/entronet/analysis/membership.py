@@ -1,10 +1,12 @@
 """Which genes form a module. docs/modules.md has the method."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.special import betaincinv
 
 from entronet.analysis.space import Space, of_length_one, whitened
-from entronet.core.arrays import Floats, Integers, row_batches
+from entronet.core.arrays import Floats, Integers
 
 SMALLEST = 5
 MOST_COMPONENTS = 160
@@ -45,20 +47,31 @@ def membership(space: Space, independent: float) -> Integers:
 
 def sums(rows: Floats, member: Integers) -> Floats:
     """[module, column]: the sum of each module's rows, with their signs. Row 0 stays zero."""
-    every = np.split(np.argsort(abs(member), kind="stable"), np.bincount(abs(member)).cumsum()[:-1])
-    total = np.zeros((len(every), rows.shape[1]), np.float32)
-    for module, own in enumerate(every[1:], 1):
-        total[module] = np.sign(member[own]).astype(np.float32) @ rows[own]
+    total = np.zeros((abs(member).max() + 1, rows.shape[1]), np.float32)
+    for module, own, signs in _each_module(member):
+        total[module] = signs @ rows[own]
     return total
 
 
 def agreement(rows: Floats, member: Integers) -> Floats:
     """Each row's correlation with the sum of the others in its module. Rows have length 1."""
-    total, result = sums(rows, member), np.empty(len(rows), np.float32)
-    for some in row_batches(rows):
-        own = rows[some] * np.sign(member[some, None]).astype(np.float32)
-        result[some] = np.einsum("ij,ij->i", own, of_length_one(total[abs(member[some])] - own))
+    result = np.zeros(len(rows), np.float32)
+    for _, own, signs in _each_module(member):
+        some = rows[own]
+        total = signs @ some
+        along = signs * (some @ total)
+        # The others' sum is the total less the row, whose square follows from these products.
+        others = np.sqrt((total @ total - 2 * along + 1).clip(1e-6))
+        result[own] = (along - 1) / others if len(own) > 1 else 0
     return result
+
+
+def _each_module(member: Integers) -> Iterator[tuple[int, Integers, Floats]]:
+    """Its number, its genes and their signs."""
+    order, ends = np.argsort(abs(member), kind="stable"), np.bincount(abs(member)).cumsum()
+    for module, own in enumerate(np.split(order, ends[:-1])):
+        if module and len(own):
+            yield module, own, np.sign(member[own]).astype(np.float32)
 
 
 def _independent_components(white: Floats) -> Floats:
