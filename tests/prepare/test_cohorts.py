@@ -157,3 +157,20 @@ def test_a_cohort_is_prepared_once_for_its_own_result_and_the_joint_one(cohorts,
     plan = make_plan(load_settings({"datasets": datasets}), tmp_path)
     names = [task.name for task in plan.tasks.values()]
     assert [names.count(name) for name in ("read", "prepare", "join", "pairs")] == [2, 2, 1, 2]
+
+
+def test_a_regulator_scores_the_same_whether_or_not_another_cohort_has_its_genes():
+    rng, groups = np.random.default_rng(0), np.arange(200) % 2
+    active = np.repeat(groups + rng.normal(size=(2, 400)).reshape(2, 2, 200), 60, axis=0)
+    noise = rng.normal(size=(200, 2, 200))
+    values = np.vstack([active, np.zeros((80, 2, 200))]) + noise
+    first, second = (pd.DataFrame(values[:, at]).add_prefix("g", axis=0) for at in (0, 1))
+    first = first.add_prefix("s")
+    sheet = pd.DataFrame({"arm": groups}, first.columns)
+    options = {"sheet": sheet, "contrast": "arm=1,0", **QUICK}
+    alone, joined = (
+        entronet.infer(data, ["g0", "g60"], **options).regulators.set_index("regulator").score
+        for data in (first, [first, second.iloc[60:]])
+    )
+    assert joined["g0"] / alone["g0"] == pytest.approx(1, abs=0.15)
+    assert joined["g60"] / alone["g60"] == pytest.approx(1, abs=0.15)

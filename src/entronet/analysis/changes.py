@@ -18,7 +18,7 @@ from entronet.core.arrays import Floats, Integers
 from entronet.core.dataset import Dataset
 from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, stage
-from entronet.prepare.axes import profiles
+from entronet.prepare.axes import profiles, standard_scores
 
 CARRIERS = 8
 ALIKE = 0.5
@@ -102,7 +102,7 @@ def _regulators(dataset: Dataset, regulons: Regulons, groups: Groups) -> Table:
     is_measured = regulons.own_gene >= 0
     used = np.union1d(regulons.target, regulons.own_gene[is_measured])
     shift, p_values = np.zeros((2, len(dataset.features)))
-    rows = profiles(dataset.values[used]) * np.float32(np.sqrt(len(dataset.samples) - 1))
+    rows = standard_scores(profiles(dataset.values[used]), ~np.isnan(dataset.values[used]))
     shift[used], p_values[used] = differences(rows, groups)
     own = np.full((2, len(is_measured)), np.nan)
     genes = regulons.own_gene[is_measured]

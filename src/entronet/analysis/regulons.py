@@ -17,10 +17,12 @@ from entronet.core.errors import InputError, a_few, counted
 from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, stage
 from entronet.io.tables import Column, Numbered, write_matrix, write_table
-from entronet.prepare.axes import profiles
+from entronet.prepare.axes import profiles, standard_scores
 
 REGULON_TARGETS = 50
 FEWEST_KNOWN_TARGETS = 5
+LEAST_KNOWN = 0.4
+"""Of a regulon's weight. A sample that has less is scored nearer 0, as few targets tell little."""
 
 
 class Regulon(NamedTuple):
@@ -102,8 +104,8 @@ def regulons(dataset: Dataset, known: KnownTargets | None) -> Regulons:
                 found[f"{name} (inferred)" if name in given else name] = Regulon(gene, *rest)
         if found:
             rows = space.profiles if len(sources) else profiles(dataset.values)
-            sums = [each.weights @ rows[each.targets] for each in found.values()]
-            activity = np.array(sums) * np.float32(np.sqrt(len(dataset.samples) - 1))
+            is_known = ~np.isnan(dataset.values)
+            activity = np.array([_activity(each, rows, is_known) for each in found.values()])
     every, nothing = found.values(), np.empty(0, np.float32)
     return Regulons(
         names=list(found),
@@ -118,6 +120,13 @@ def regulons(dataset: Dataset, known: KnownTargets | None) -> Regulons:
         samples=dataset.samples,
         notes=notes,
     )
+
+
+def _activity(regulon: Regulon, rows: Floats, is_known: Mask) -> Floats:
+    """In each sample, from the targets that it has. Joined cohorts may each lack some."""
+    known, sizes = is_known[regulon.targets], abs(regulon.weights)
+    total = regulon.weights @ standard_scores(rows[regulon.targets], known)
+    return np.asarray(total / (sizes @ known / sizes.sum()).clip(LEAST_KNOWN), np.float32)
 
 
 def _regulators(dataset: Dataset) -> Integers:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from entronet.core.arrays import Floats, row_batches
+from entronet.core.arrays import Floats, Mask, row_batches
 from entronet.core.ranks import ranks_of, standardised
 
 EXACT_UP_TO = 600
@@ -20,6 +20,11 @@ def profiles(values: Floats) -> Floats:
             standardised(values[rows]) + standardised(ranks_of(values[rows]))
         )
     return result
+
+
+def standard_scores(rows: Floats, is_known: Mask) -> Floats:
+    """From `profiles`: of variance 1 over the samples that have a value, however few those are."""
+    return np.asarray(rows * np.sqrt(is_known.sum(axis=1, keepdims=True) - 1, dtype=np.float32))
 
 
 def leading_axes(centred: Floats, count: int) -> tuple[Floats, Floats]:
