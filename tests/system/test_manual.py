@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 
-# Those with an accession or a cluster.
-ELSEWHERE = re.compile(r"GSE\d|slurm")
+# Those with an accession, a cohort or a cluster.
+ELSEWHERE = re.compile(r"GSE\d|h5ad|scanb|slurm")
 FILES = {
     "counts.txt": "4 2 3 0 2 4 0 0 2 1 1\n",
     "table.csv": ",yes,no\nsmoker,20,5\nother,8,17\n",

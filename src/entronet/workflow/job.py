@@ -90,6 +90,7 @@ def _into_cache(stage: Stage, given: Mapping[str, Any]) -> None:
             checksums={path.name: checksum(path) for path in paths},
             parents=[f"{parent.parent.name}/{parent.name}" for parent in parents],
             seconds=time.monotonic() - began,
+            core_seconds=time.process_time(),
             memory_mb=peak / (1e6 if sys.platform == "darwin" else 1e3),
         ).save(entry, given["chunk"], given["chunks"])
         for path in paths:

@@ -20,6 +20,7 @@ class Receipt:
     checksums: dict[str, str]  # by file name
     parents: list[str]  # the entries that it read, as STAGE/KEY
     seconds: float
+    core_seconds: float
     memory_mb: float
 
     def save(self, entry: Path, chunk: int, chunks: int) -> None:
