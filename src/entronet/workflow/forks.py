@@ -28,7 +28,8 @@ class Forks:
 
     def __init__(self) -> None:
         self._pipe, theirs = Pipe()
-        if not os.fork():
+        self._server = os.fork()
+        if not self._server:
             try:
                 self._pipe.close()
                 _serve(theirs)
@@ -50,6 +51,11 @@ class Forks:
             self._running[number := next(self._numbers)] = ended
             self._pipe.send((number, Path.cwd(), arguments, log))
         return ended.result()
+
+    def close(self) -> None:
+        """End the server. Once it is waited for, its jobs count in this process's use of memory."""
+        os.kill(self._server, signal.SIGKILL)
+        os.waitpid(self._server, 0)
 
     def _collect(self) -> None:
         with suppress(EOFError, OSError):

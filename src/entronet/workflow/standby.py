@@ -48,6 +48,8 @@ def _main(parent: int) -> bool:
     except Exception as error:
         print_exception(error)
         return False
+    finally:
+        forks.close()
 
 
 if __name__ == "__main__":

@@ -39,8 +39,7 @@ def against(checkout: str, folder: Path) -> Iterator[str]:
         ("Default run on all pairs", (), 1),
     ):
         theirs = fresh(folder, "data.tsv", *options, runs=runs, **other)[0]
-        ours = fresh(folder, "data.tsv", *options, runs=runs)[0]
-        memory = max(each.memory_mb for each in _receipts(folder / "out")) / 1024
+        ours, memory = fresh(folder, "data.tsv", *options, runs=runs)
         yield f"| {task} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.2f} | {memory:.1f} GiB |"
     yield estimates(folder / "out")
 
@@ -59,7 +58,7 @@ def new_contrast(series: str, annotation: str, folder: Path) -> str:
 
 
 def growth(folder: Path) -> Iterator[str]:
-    """Each stage's seconds and megabytes at ten times the genes, samples, cohorts and modulators."""
+    """Each stage's seconds and MB at ten times the genes, samples, cohorts and modulators."""
     for name, genes, samples, cohorts, modulators in (
         ("base", 1500, 200, 2, 3),
         ("genes", 15_000, 200, 2, 3),
@@ -81,7 +80,7 @@ def growth(folder: Path) -> Iterator[str]:
         memory: dict[str, float] = Counter()
         for entry in (folder / "out").glob("cache/*/*"):
             for each in receipts(entry):
-                seconds[entry.parent.name] += each.seconds
+                seconds[entry.parent.name] += each.core_seconds
                 memory[entry.parent.name] = max(memory[entry.parent.name], each.memory_mb)
         stages = {stage: f"{seconds[stage]:.2f}/{memory[stage]:.0f}" for stage in sorted(seconds)}
         yield f"{name}: {json.dumps(stages)}\n{estimates(folder / 'out')}"
