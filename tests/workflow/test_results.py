@@ -200,7 +200,7 @@ def test_damage_to_any_file_of_the_cache_is_noticed_when_there_is_work(first_run
     source = first_run / "liver/data.csv"
     outline = next(project.glob("cache/read/*/outline.json"))
     entries = [path for path in project.glob("cache/*/*/[!.]*") if path.parts[-3] != "plan"]
-    entries = [path for path in entries if path.is_file() or any(path.iterdir())]
+    entries = [path for path in entries if path.is_file() or any(path.glob("[!.]*"))]
     for path in set(entries) - {outline}:
         spoil(min(path.glob("[!.]*")) if path.is_dir() else path, how)
     assert checked(project, source) == ("", [])  # nothing to do, so nothing is read

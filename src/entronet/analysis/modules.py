@@ -49,7 +49,7 @@ def _write_eigengenes(found: Modules, path: Path) -> None:
         "eigengenes": Output("eigengenes.tsv", _write_eigengenes, place=""),
     },
     cost=lambda size, _: Cost(
-        size.values / 5 + size.genes / 1e4, 30 * size.values + size.genes / 200
+        size.values / 10 + size.genes / 2e4, 30 * size.values + size.genes / 200
     ),
 )
 def modules(dataset: Dataset, own_sets: GeneSets | None) -> Modules:

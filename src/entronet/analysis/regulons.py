@@ -88,7 +88,7 @@ def _write(found: Regulons, folder: Path) -> None:
         "regulons": Output("regulons.npz"),
         "files": Output("files", _write, place="", holds=("regulon.tsv", "activity.tsv.gz")),
     },
-    cost=lambda size, _: Cost(size.values / 4 + size.genes / 3e4, 35 * size.values, size.values),
+    cost=lambda size, _: Cost(size.values / 8 + size.genes / 5e4, 35 * size.values, size.values),
 )
 def regulons(dataset: Dataset, known: KnownTargets | None) -> Regulons:
     """Those of the user's regulators, or else of the organism's factors, and any that are known."""

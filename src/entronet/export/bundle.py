@@ -59,7 +59,7 @@ _FILES = "genes.tsv", "{criterion}.graphml", "edges.xlsx"
         "modules": Parent("modules"),
     },
     outputs={"files": Output("files", _write, place="", holds=_FILES)},
-    cost=lambda size, scope: Cost(2 + size.genes / 1e4, 400 + 30 * most_edges(size, scope), 10),
+    cost=lambda size, scope: Cost(0.2 + size.genes / 1e5, 30 + 30 * most_edges(size, scope), 10),
 )
 def exports(
     regulators: list[str] | None,

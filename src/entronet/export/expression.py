@@ -15,7 +15,7 @@ def _write(dataset: Dataset, path: Path) -> None:
 @stage(
     parents={"dataset": Parent("prepare")},
     outputs={"table": Output("expression.tsv.gz", _write, place="")},
-    cost=lambda size, _: Cost(size.values / 4, 100 + 10 * size.values, 8 * size.values),
+    cost=lambda size, _: Cost(size.values / 8, 20 + 10 * size.values, 8 * size.values),
 )
 def expression(dataset: Dataset) -> Dataset:
     """All its work is the writing, which runs beside the later stages."""

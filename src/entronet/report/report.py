@@ -27,8 +27,8 @@ class Report(NamedTuple):
 
 
 def _cost(size: Size, scope: Scope) -> Cost:
-    memory = 200 + 24 * max(size.read, size.values) + 30 * most_edges(size, scope)
-    return Cost(3 + size.values / 30, memory, 10)
+    memory = 80 + 24 * max(size.read, size.values) + 30 * most_edges(size, scope)
+    return Cost(0.8 + size.values / 30, memory, 10)
 
 
 @stage(

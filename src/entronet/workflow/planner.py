@@ -21,7 +21,7 @@ from entronet.workflow.tasks import Plan, Task
 
 CHUNK_SECONDS = 300
 """Long enough that a cluster's overhead is small, and short enough to lose."""
-START_SECONDS, START_MB = 1, 300
+START_SECONDS, START_MB = 0.1, 120
 
 
 class Planner(Chain[Task]):

@@ -17,7 +17,7 @@ from entronet.workflow.project import QUEUE_PLACES, Project
 from entronet.workflow.stages import all_stages, script_of
 from entronet.workflow.tasks import Task
 
-SHORT_SECONDS, SHARING_SECONDS = 2, 60
+SHORT_SECONDS, SHARING_SECONDS = 1, 60
 
 
 class Wiring:
@@ -103,8 +103,9 @@ class Wiring:
         slurm = self.project.slurm
 
         def memory(wildcards: Any, attempt: int) -> int:
-            # On a node, two Snakemake processes stand between the batch script and the job.
-            return math.ceil((300 + 1.2 * self._task(wildcards).memory_mb) * 2.0 ** (attempt - 1))
+            # On a node, two Snakemake processes stand between the batch script and the job,
+            # which may also have to compile its kernels.
+            return math.ceil((520 + 1.2 * self._task(wildcards).memory_mb) * 2.0 ** (attempt - 1))
 
         def minutes(wildcards: Any, attempt: int) -> int:
             ample = (10 + self._task(wildcards).seconds / 15) * 2.0 ** (attempt - 1)

@@ -76,7 +76,7 @@ def ranking_table(found: Modulators) -> dict[str, Any]:
         ),
     },
     when=lambda scope: scope["dataset.modulators"],
-    cost=lambda size, scope: Cost(2 + size.values, 200 + 40 * size.values, 10),
+    cost=lambda size, scope: Cost(0.2 + size.values / 3, 50 + 40 * size.values, 10),
 )
 def modulators(
     dataset: Dataset,

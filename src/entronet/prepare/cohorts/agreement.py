@@ -8,7 +8,7 @@ import numpy as np
 from entronet.core.arrays import Floats, Integers, Mask, row_batches
 from entronet.core.dataset import Dataset
 
-GENES, LINKS, FEWEST_LINKS = 1500, 1000, 10
+GENES, SAMPLES, LINKS, FEWEST_LINKS = 1500, 500, 1000, 10
 CLEAR = 5.5
 """Fisher's z that one of a million independent pairs reaches once in 25 datasets."""
 HOLDS = 1.96
@@ -47,7 +47,9 @@ def _agreement(scores: Floats, is_own: Mask) -> float:
     rows = np.flatnonzero(~np.isnan(scores[:, is_own.argmax()]) & (others > 0))
     rows = np.random.default_rng(0).permutation(rows)
     some = scores[rows[np.argsort(-others[rows], kind="stable")[:GENES]]]
-    is_known, theirs = ~np.isnan(some[:, ~is_own]), np.nan_to_num(some[:, ~is_own])
+    columns = np.flatnonzero(~is_own)
+    theirs = some[:, columns[:: len(columns) // SAMPLES + 1]]
+    is_known, theirs = ~np.isnan(theirs), np.nan_to_num(theirs)
     shared = (is_known.astype(np.float32) @ is_known.T).clip(1)
     correlation = np.tril(theirs @ theirs.T / shared, -1)
     z = (np.arctanh(abs(correlation).clip(max=0.999)) * np.sqrt((shared - 3).clip(0))).ravel()
