@@ -8,7 +8,7 @@ CHECKOUT runs with the same Python. SERIES and ANNOTATION are GSE994's files.
 import json
 import sys
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -76,8 +76,8 @@ def growth(folder: Path) -> Iterator[str]:
         options = "--regulators=regulators.txt", "--modulators=modulators.txt", "--sheet=sheet.tsv"
         sources = (f"c{number}.tsv" for number in range(cohorts))
         fresh(folder, *sources, "--name=x", "--contrast=arm=1", *options, runs=1)
-        seconds: dict[str, float] = Counter()
-        memory: dict[str, float] = Counter()
+        seconds: dict[str, float] = defaultdict(float)
+        memory: dict[str, float] = defaultdict(float)
         for entry in (folder / "out").glob("cache/*/*"):
             for each in receipts(entry):
                 seconds[entry.parent.name] += each.core_seconds

@@ -1,0 +1,19 @@
+"""Write the example under the names of human genes, with two groups of samples.
+
+.ci/run gives these to an installed package, which must bring its gene tables with it.
+"""
+
+import pandas as pd
+
+from entronet.genes import gene_sets, transcription_factors
+from entronet.simulate import simulate
+
+if __name__ == "__main__":
+    simulation, factors = simulate(300, 80, 0), transcription_factors("human")
+    others = sorted({gene for genes in gene_sets("human").values() for gene in genes} - {*factors})
+    names = [(factors if g in simulation.regulators else others).pop() for g in simulation.genes]
+    frame = pd.DataFrame(simulation.levels, names).add_prefix("s")
+    frame.to_csv("human.csv")
+    is_high = frame.iloc[0] > frame.iloc[0].median()
+    is_high.map({True: "high", False: "low"}).rename("level").to_csv("sheet.csv")
+    print(names[0])
