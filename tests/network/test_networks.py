@@ -261,3 +261,19 @@ def test_true_edges_have_more_support_than_false_ones():
     is_true = np.array([frozenset(pair) in true for pair in edges.to_numpy()[:, :2]])
     assert set(edges.support * 8) <= set(range(9))
     assert edges.support[is_true].mean() > edges.support[~is_true].mean() + 0.2
+
+
+@pytest.mark.parametrize("zeros", [0, 0.5])
+def test_a_subsample_has_the_networks_of_its_samples_whether_or_not_it_shares_its_nulls(zeros):
+    values = simulate(150, 160, 6).levels
+    values[:40] = np.maximum(values[:40], np.quantile(values[:40], zeros, axis=1, keepdims=True))
+    frame, settings = pd.DataFrame(values), AS_GIVEN | {"enabled": False}
+    drawn = np.random.default_rng([0, 0]).choice(160, 101, replace=False)
+    alone = entronet.infer(frame[np.sort(drawn)], **settings).networks
+    for name, edges in entronet.infer(frame, subsamples=1, **settings).networks.items():
+        supported, wanted = (
+            pairs_of(edges[edges.support > 0]),
+            pairs_of(edges) & pairs_of(alone[name]),
+        )
+        assert len(supported ^ wanted) <= 0.01 * len(wanted) * (zeros == 0)
+        assert len(wanted) > 50
