@@ -11,8 +11,10 @@ from entronet.core.arrays import LANES, MISSING
 from entronet.information.estimators import load_estimator, load_information
 from entronet.information.kernels import grid
 from entronet.information.kernels.bitsets import bit_sets, count_triplets
+from entronet.information.kernels.quantiles import quantile_bins
 from entronet.information.kernels.tables import Columns
 from entronet.information.kernels.triplets import triplet_counter
+from entronet.network.discretize.bins import bin_codes
 from entronet.settings.estimators import ESTIMATORS, OF_INFORMATION
 
 
@@ -58,6 +60,14 @@ def test_ties_and_missing_values_agree_with_the_slow_version(
     values[:, 1:][np.random.default_rng(bins).random((5, samples - 1)) < missing] = np.nan
     found = entronet.mi_matrix(pd.DataFrame(values), estimator, bins)
     np.testing.assert_allclose(found, slow.mi_matrix(values, estimator, bins), atol=1e-5, rtol=0)
+
+
+@given(st.integers(1, 120), st.integers(2, 64), st.integers(0, 2), st.sampled_from([0, 0.3, 1]))
+def test_bins_from_quantiles_are_those_from_ranks(samples, bins, digits, missing):
+    values = related_genes(20, samples, bins).round(digits)
+    values[np.random.default_rng(digits).random(values.shape) < missing] = np.nan
+    wanted = bin_codes(values, "equal_frequency", bins)
+    np.testing.assert_array_equal(quantile_bins(values, bins), wanted)
 
 
 @pytest.mark.parametrize("use_bit_sets", [False, True])

@@ -14,22 +14,25 @@ def most_edges(size: Size, scope: Scope) -> float:
 
 def of_pairs(size: Size, scope: Scope) -> Cost:
     bins = scope["discretize.bins"] or bins_for(size.samples, scope["discretize.ordered"])
-    nanoseconds = 10 + size.samples * bins / 100 + _slowness(scope) * bins**2 / 2
+    nanoseconds = 2 + size.samples * bins / 300 + _slowness(scope) * (6 + bins**2 / 10)
     return Cost(size.pairs * nanoseconds / 1e3, 100 + 12 * size.values, 4 * size.pairs)
 
 
 def of_null(size: Size, scope: Scope) -> Cost:
-    seconds = _slowness(scope) * (0.2 + size.samples / 2000) * (40 if size.is_uneven else 1)
+    # Genes that fill their bins in different ways need several nulls. On one grid, all do.
+    nulls = 12 if scope["discretize.method"] == "freedman_diaconis" else 5 if size.is_uneven else 1
+    seconds = nulls * (1 + _slowness(scope)) / 2 * (0.15 + size.samples / 5000)
     return Cost(seconds, 200 + 10 * size.values, 1)
 
 
 def of_triplets(size: Size, scope: Scope) -> Cost:
     # More samples lengthen each conditional test, and spare more edges for further tests.
-    tests = _slowness(scope) * (size.samples / 1000) ** 2 if scope["criterion"] == "zero_one" else 0
+    tests = _slowness(scope) * size.samples / 10_000 + (size.samples / 3000) ** 2
+    microseconds = 0.025 + (tests if scope["criterion"] == "zero_one" else 0)
     # The blocks are mapped from disk, but the pages that a job has touched count against it.
     memory = 100 + 10 * size.values + 4 * size.pairs + size.sources / 100
     edges = most_edges(size, scope)
-    return Cost(size.pairs * (0.25 + tests), memory, 20 * edges, divided_memory_mb=70 * edges)
+    return Cost(size.pairs * microseconds, memory, 20 * edges, divided_memory_mb=70 * edges)
 
 
 def of_network(size: Size, scope: Scope) -> Cost:
@@ -38,10 +41,10 @@ def of_network(size: Size, scope: Scope) -> Cost:
 
 
 def of_subsample(size: Size, scope: Scope) -> Cost:
-    zero_one = of_triplets(size, {**scope, "criterion": "zero_one"})
+    criteria = (of_triplets(size, {**scope, "criterion": c}) for c in scope["network.criteria"])
     seconds = of_pairs(size, scope).seconds + 2 * of_null(size, scope).seconds
     memory = 200 + 40 * size.values + 4 * size.pairs + 70 * most_edges(size, scope)
-    return Cost(seconds + zero_one.seconds / 2, memory, 1)
+    return Cost(seconds + sum(each.seconds for each in criteria) / 2, memory, 1)
 
 
 def _slowness(scope: Scope) -> int:

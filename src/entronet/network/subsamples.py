@@ -24,7 +24,6 @@ from entronet.network.variants import NETWORKS
 
 SHARE = 1 - 1 / np.e
 """As many distinct samples as a bootstrap draws. Repeats would count as dependence."""
-MOSTLY = 0.9
 _OF_NETWORKS = [name for name in settings_between("prepare", "network") if name != "criterion"]
 
 
@@ -56,7 +55,7 @@ def _is_untied(binned: Binned) -> bool:
         return False
     untied = _untied(binned.codes.shape[1], binned.bins, binned.freedom)
     is_same = margins(binned.codes, binned.bins) == margins(untied.codes, binned.bins)
-    return bool(is_same.all(axis=1).mean() > MOSTLY)
+    return bool(is_same.all(axis=1).mean() > 0.5)
 
 
 def _untied(samples: int, bins: int, freedom: float) -> Binned:
