@@ -104,13 +104,16 @@ def mi_matrix(
     DataFrame
         Genes by genes, symmetric, in single precision. The diagonal has each gene with itself.
     """
+    from entronet.information.kernels.quantiles import quantile_bins
+
     settings = _settings({"estimator": estimator, "bins": bins, "discretize.method": method})
     frame = pd.DataFrame(frame)
     values = _values(frame)
     method = settings.discretize.method
     genes, ordered = len(values), settings.scope()["discretize.ordered"]
     bins = settings.discretize.bins or default_bins(values, method, ordered)
-    codes = bin_codes(values, method, bins)
+    is_by_rank = method == "equal_frequency"
+    codes = quantile_bins(values, bins) if is_by_rank else bin_codes(values, method, bins)
     matrix = np.empty((genes, genes), np.float32)
     tiles = range(-(-genes // LANES))
     blocks = pairs.blocks(codes, bins, genes, settings.entropy.estimator, tiles, _threads(threads))
