@@ -1,6 +1,7 @@
 """Print settings.md from the settings model: `make docs`."""
 
-from entronet.settings.model import Source, fields
+from entronet.settings.model import fields
+from entronet.settings.source import Source
 
 HEAD = """\
 # Settings

@@ -12,6 +12,6 @@ latency-wait: 60
 slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 4
 seconds-between-status-checks: 4
-# By these two, the next run finds the jobs of a driver that died.
+# By these two, the next run finds the jobs of a run that was killed.
 slurm-jobname-prefix: entronet
 slurm-logdir: logs/slurm

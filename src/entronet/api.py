@@ -27,7 +27,8 @@ from entronet.network import pairs
 from entronet.network.discretize.bins import bin_codes, default_bins
 from entronet.result import Inference
 from entronet.settings.loading import load_settings
-from entronet.settings.model import KNOWN_REGULATORS, Settings, fields
+from entronet.settings.model import Settings, fields
+from entronet.settings.source import KNOWN_REGULATORS
 from entronet.workflow.stages import all_stages
 
 if TYPE_CHECKING:
@@ -175,15 +176,20 @@ def infer(
     if isinstance(gene_sets, Mapping):
         members = {str(name): _names(some) for name, some in gene_sets.items()}
         given["gene_sets"], gene_sets = GeneSets(members), None
-    own: dict[str, Any] = {
+    own = {
         "source": "",
         "select": _names(select),
         "covariates": covariates,
         "unit": unit,
+        "organism": organism,
+        "contrast": contrast,
+        "regulons": regulons,
+        "gene_sets": gene_sets,
+        "time": time,
+        "series": series,
+        "perturbed": perturbed,
     }
-    own |= {"contrast": contrast, "regulons": regulons, "gene_sets": gene_sets}
-    own |= {"time": time, "series": series, "perturbed": perturbed}
-    scope = _scope(_settings(settings, own | {"organism": organism}))
+    scope = _scope(_settings(settings, own))
     if modulators is not None:
         given["modulator_list"], scope["dataset.modulators"] = Listed(_names(modulators)), True
     lists = [None if names is None else _names(names) for names in (regulators, genes)]

@@ -5,7 +5,8 @@ import shutil
 import pytest
 from conftest import rules_run, tables, write_simulation
 
-from entronet.settings.model import Source, fields
+from entronet.settings.model import fields
+from entronet.settings.source import Source
 
 CONFIG = "datasets: {a: {source: data.csv, sheet: sheet.csv, gold_standard: gold.tsv}}"
 REPORT = "report publish"

@@ -14,7 +14,8 @@ from entronet.io.fetch import locate
 from entronet.io.readers.choices import Choices
 from entronet.io.readers.files import read_files
 from entronet.prepare.kinds import kind_of_values
-from entronet.settings.model import Settings, Source
+from entronet.settings.model import Settings
+from entronet.settings.source import Source
 
 SHOWN = 8
 

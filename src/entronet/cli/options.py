@@ -50,7 +50,7 @@ Slurm = Annotated[bool, running(None, "Send the large jobs to a SLURM cluster.",
 
 def of_dataset(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that are settings of a dataset. One not given is None."""
-    from entronet.settings.model import Source
+    from entronet.settings.source import Source
 
     own = {name: value for name, value in arguments.items() if name in Source.model_fields}
     return {name: None if value == [] else value for name, value in own.items()}

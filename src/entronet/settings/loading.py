@@ -12,7 +12,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from entronet.core.errors import InputError, a_few
-from entronet.settings.model import Settings, Source, fields
+from entronet.settings.model import Settings, fields
+from entronet.settings.source import Source
 
 
 def read_config(path: Path) -> Mapping[str, Any]:

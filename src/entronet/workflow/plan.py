@@ -13,7 +13,8 @@ from entronet.core.size import Size
 from entronet.core.stage import Parent
 from entronet.io.fetch import locate
 from entronet.io.read import Outline
-from entronet.settings.model import Settings, Source
+from entronet.settings.model import Settings
+from entronet.settings.source import Source
 from entronet.workflow.planner import Planner, last_stages
 from entronet.workflow.reading import chosen_samples, group_sizes, read_now
 from entronet.workflow.results import check_dataset, check_place

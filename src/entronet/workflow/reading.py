@@ -12,7 +12,7 @@ from entronet.core.errors import MIN_SAMPLES, InputError, a_few
 from entronet.core.stage import STAGES
 from entronet.io.read import Outline
 from entronet.prepare.samples import groups, select_samples
-from entronet.settings.model import Source
+from entronet.settings.source import Source
 from entronet.workflow.job import ERROR
 from entronet.workflow.receipts import receipts, remove_damaged
 from entronet.workflow.stages import script_of

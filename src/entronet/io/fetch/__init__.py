@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from entronet.core.errors import InputError
-from entronet.settings.model import Geo, Source
+from entronet.settings.model import Geo
 from entronet.settings.names import is_accession
+from entronet.settings.source import Source
 
 
 def locate(dataset: Source, geo: Geo) -> dict[str, Path]:
