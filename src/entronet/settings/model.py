@@ -17,7 +17,7 @@ from entronet.settings.durations import minutes_of
 from entronet.settings.estimators import OF_INFORMATION, SMOOTH
 from entronet.settings.labels import CRITERIA
 from entronet.settings.section import Section, as_place, as_word, one_of
-from entronet.settings.source import Source
+from entronet.settings.source import KNOWN_REGULATORS, Source
 
 Url = Annotated[str, Field(pattern="^https?://"), AfterValidator(lambda url: url.rstrip("/"))]
 _AUTO = BeforeValidator(lambda value: None if as_word(value) == "auto" else value)

@@ -40,7 +40,7 @@ def sole_driver(folder: Path) -> Iterator[None]:
 
 
 def take_over(folder: Path) -> None:
-    """Hold the folder until this process ends, without the jobs and files of a run that was killed."""
+    """Hold the folder until this process ends, without the jobs and files of a killed run."""
     _held.enter_context(sole_driver(folder))
     remove(folder / PUBLISH_LOCK)  # without flock, a dead job may still seem to hold it
     if (folder / "logs" / "slurm").is_dir() and shutil.which("squeue"):
