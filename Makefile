@@ -10,7 +10,7 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest
 
-# Needs root, Slurm, MariaDB and Chromium, which .ci/run installs.
+# Needs root, Slurm, MariaDB, Chromium, Firefox and pdftotext, which .ci/run installs.
 test-system: $(READY)
 	$(BIN)/pytest tests/system
 

@@ -1,10 +1,28 @@
 from entronet.report import CAPTIONS
 
 
+rule figures:
+    """Draw the figures that do not depend on a contrast."""
+    input:
+        read=parent(rules.read.output.dataset),
+        dataset=parent(rules.prepare.output.dataset),
+        threshold=parent(rules.threshold.output.threshold),
+        networks=parent(rules.network.output.network),
+        samples=parent(rules.samples.output.samples),
+        scores=parent(rules.evaluate.output.scores),
+    output:
+        figures="cache/figures/{cache_key}/figures.json",
+    log:
+        "logs/figures/{cache_key}.log",
+    resources:
+        **wiring.resources,
+    shell:
+        script("figures")
+
+
 rule report:
     """Write the page, its figures, and the numbers that go into provenance.json."""
     input:
-        read=parent(rules.read.output.dataset),
         dataset=parent(rules.prepare.output.dataset),
         bins=parent(rules.discretize.output.binned, "bins"),
         witness_bins=parent(rules.discretize.output.binned, "witness_bins"),
@@ -15,8 +33,10 @@ rule report:
         modules=parent(rules.modules.output.modules),
         regulons=parent(rules.regulons.output.regulons),
         changes=parent(rules.changes.output.changes),
-        direction=parent(rules.directed.output.directed),
-        modulation=parent(rules.modulators.output.modulators),
+        cohorts=parent(rules.join.output.cohorts),
+        directed=parent(rules.directed.output.directed),
+        modulators=parent(rules.modulators.output.modulators),
+        figures=parent(rules.figures.output.figures),
         scores=parent(rules.evaluate.output.scores),
     output:
         summary="cache/report/{cache_key}/summary.json",
@@ -38,9 +58,7 @@ rule report:
     resources:
         **wiring.resources,
     params:
-        name=setting("name"),
-        settings=setting("settings"),
-        inputs=setting("inputs"),
+        **wiring.settings_of("report"),
         captions=CAPTIONS,
     shell:
         script("report")

@@ -187,11 +187,12 @@ class Inference:
         the samples, and by default their clusters or the one that explains most.
         """
         from entronet.report import answers
+        from entronet.report.colourings import colourings
         from entronet.report.drawing import as_svg
 
         samples, modules, changes = self._answer.samples, self._answer.modules, self._answer.changes
-        colourings = list(answers.colourings(samples))
-        colouring = _one_of(by, colourings, "characteristic") if by or colourings else ""
+        ways = list(colourings(samples))
+        colouring = _one_of(by, ways, "characteristic") if by or ways else ""
         drawers = {"samples": partial(answers.draw_samples, samples, colouring)}
         if changes and changes.regulators["q"] and not by:
             drawers = {"regulators": partial(answers.draw_regulators, changes)} | drawers

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -61,7 +62,8 @@ def test_the_saved_folder_is_a_result_with_the_same_tables(result, tmp_path):
         read = pd.read_csv(folder / name, sep="\t", index_col=0)
         pd.testing.assert_frame_equal(read, table, check_dtype=False)
     assert json.loads((folder / "provenance.json").read_text())["genes"] == len(result.genes)
-    assert result.regulators.targets[0] in (folder / "report.html").read_text()
+    text = re.sub("<[^>]*>", "", (folder / "report.html").read_text())
+    assert ", ".join(result.regulators.targets[0].split(", ")[:4]) in text
     assert str(result.why("G0", "G7")) == explain_result(folder, "G0", "G7")
     with pytest.raises(entronet.InputError, match="not a result"):
         result.save(tmp_path)

@@ -99,3 +99,10 @@ def test_snakemakes_own_report_has_the_captions(run):
     with ZipFile(folder / "snakemake.zip") as archive:
         assert "The degree distribution" in archive.read("snakemake/report.html").decode()
         assert any(name.endswith("degrees.svg") for name in archive.namelist())
+
+
+def test_the_page_links_every_file_and_has_the_datasets_settings(result):
+    page = (result / "report.html").read_text()
+    linked = set(re.findall(r'href="([^#"/]+)/?"', page))
+    assert linked == {path.name for path in result.glob("[!.]*")} - {"report.html", "evidence"}
+    assert all(f"<th>{name}</th>" in page for name in ("select", "split_by", "covariates"))

@@ -10,7 +10,7 @@ from entronet.settings.source import Source
 
 CONFIG = "datasets: {a: {source: data.csv, sheet: sheet.csv, gold_standard: gold.tsv}}"
 REPORT = "report publish"
-SCORES = f"evaluate exports {REPORT}"
+SCORES = f"evaluate exports figures {REPORT}"
 NETWORKS = f"threshold triplets triplets network network {SCORES}"
 NULLS = f"pair_null triplet_null {NETWORKS}"
 ANSWERS = "samples modules regulons"
@@ -33,7 +33,7 @@ CHANGES = {
     "discretize.method=equal_width": f"discretize pairs {NULLS}",
     "normalize.method=none": PREPARED,
     "filter.most_variable=125": PREPARED,
-    "datasets.a.gold_standard=half.tsv": f"gold evaluate {REPORT}",
+    "datasets.a.gold_standard=half.tsv": f"gold evaluate figures {REPORT}",
     "datasets.a.covariates=batch": PREPARED,
     "datasets.a.regulators=regulators.txt": PREPARED,  # planning does the reading
     "datasets.a.contrast=batch=1,0": f"rewiring changes {REPORT}",

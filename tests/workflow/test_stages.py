@@ -73,7 +73,7 @@ def test_a_stages_code_is_all_that_its_script_can_run():
         assert run_by(stages.script_of(name), set()) <= set(files), name
         assert all(map(stages.library_version, libraries)), name
     assert PACKAGE / "information/estimators/nsb.py" in code.code_of(stages.script_of("pairs"))[0]
-    assert PACKAGE / "report/explorer.js" in code.code_of(stages.script_of("report"))[0]
+    assert PACKAGE / "report/scripts/explorer.js" in code.code_of(stages.script_of("report"))[0]
 
 
 @pytest.fixture(scope="module")

@@ -181,7 +181,9 @@ def test_a_dry_run_estimates_and_computes_nothing(project):
 
 def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
     rules = run(project, "network.dpi_tolerance=0.2", options=["--name=loose"])[1]
-    assert rules == dict.fromkeys(["triplets", "network", "exports", "report", "publish"], 1)
+    assert rules == dict.fromkeys(
+        ["triplets", "network", "exports", "figures", "report", "publish"], 1
+    )
     loose = (project / "results/loose/aracne.tsv").read_bytes()
     assert len(loose) > len(results(project)["aracne.tsv"])
     assert 'href="loose/report.html"' in (project / "results/index.html").read_text()
@@ -193,7 +195,7 @@ def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
     assert "cache/triplets: 1 unused folder" in command("clean", "-n", cwd=project).stdout
     assert set(project.glob("cache/*/*")) == entries
     command("clean", cwd=project)
-    assert len(entries - set(project.glob("cache/*/*"))) == 4
+    assert len(entries - set(project.glob("cache/*/*"))) == 5
     (project / "results/test/aracne.tsv").unlink()
     assert run(project)[1] == {"publish": 1}
 

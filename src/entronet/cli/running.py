@@ -106,9 +106,10 @@ def run(
     use_writable_caches(out)
     snakemake = context.with_resource(standing_by(options))
 
-    from entronet.report.index import has_index
+    from entronet.report.index import has_index, refresh_index
     from entronet.workflow.cache import discard_damaged, estimate, work_left
     from entronet.workflow.plan import make_plan
+    from entronet.workflow.results import provenances
 
     settings = settings_from(config, changes, name, **of_dataset(given))
     if not settings.datasets:
@@ -129,8 +130,10 @@ def run(
     if not is_dry and not work_left(plan, out):
         for result in plan.results:
             print_result(out / "results" / result, plan.notes)
-        if len(plan.results) > 1 and has_index(out / "results"):
-            print(f"All results: {out / 'results' / 'index.html'}")
+        if has_index(results := out / "results"):
+            refresh_index(results, provenances(results))
+            if len(plan.results) > 1:
+                print(f"All results: {results / 'index.html'}")
 
 
 def inspect(

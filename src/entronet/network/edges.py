@@ -92,12 +92,3 @@ def places_in_groups(groups: Integers) -> Integers:
     places = np.empty(len(groups), np.int32)
     places[order] = np.arange(len(groups)) - np.repeat(sizes.cumsum() - sizes, sizes)
     return places
-
-
-def place_at_gene(network: Pairs) -> Integers:
-    """Each edge's place, from 0, among those of the end where it stands higher.
-
-    Of a dense network only the best two million are looked at.
-    """
-    ends = np.c_[network.source[:2_000_000], network.target[:2_000_000]]
-    return np.asarray(places_in_groups(ends.ravel()).reshape(-1, 2).min(axis=1))

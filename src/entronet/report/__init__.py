@@ -7,12 +7,12 @@ CAPTIONS = {
     "apart link all the genes that differ between them.",
     "regulators": "The regulators whose targets differ most between the groups. A bar is hollow "
     "where chance could explain the difference.",
-    "evidence": "The gap between the curves is dependence that chance does not explain. Genes with "
-    "tied or missing values have thresholds of their own; the line marks the lowest. "
-    "Sparser networks are cut higher.",
+    "evidence": "Pairs are significant only where the observed curve runs far above the shuffled "
+    "one. A line then marks the lowest threshold: genes with tied or missing values have their "
+    "own, and sparser networks are cut higher.",
     "thresholds": "How many edges remain if you keep only the stronger ones.",
     "overlap": "The edges that the two criteria share, and those that only one keeps.",
-    "degrees": "The degree distribution. Points far to the right are hubs.",
+    "degrees": "The degree distribution: how many genes have at least so many edges.",
     "precision": "Precision and recall against the gold standard, going down each list from its "
     "best pair. Higher is better.",
 }

@@ -1,9 +1,11 @@
 """Figures of the samples, the modules and the regulators."""
 
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from entronet.analysis.changes import Changes
@@ -11,10 +13,13 @@ from entronet.analysis.modules import Modules
 from entronet.analysis.samples import Samples
 from entronet.analysis.tables import rows_of
 from entronet.core.characteristics import as_numbers
-from entronet.report.drawing import label, new_figure
+from entronet.report.colourings import colourings, levels_of
+from entronet.report.drawing import OUTLIER, label, new_figure
 from entronet.report.pages import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 
 REGULATORS, MODULES = 15, 30
+LETTER_INCHES = 0.075
+"""The width of a capital in a legend."""
 
 
 def draw_regulators(changes: Changes) -> Figure:
@@ -47,12 +52,6 @@ def draw_modules(modules: Modules, samples: Samples) -> Figure:
     return figure
 
 
-def colourings(samples: Samples) -> dict[str, list[str]]:
-    """Each sample's cluster, if there are several, and its label for each trait."""
-    found = {"Clusters": [f"cluster {number}" for number in samples.cluster]}
-    return (found if samples.cluster.max() > 1 else {}) | samples.traits
-
-
 def draw_samples(samples: Samples, name: str) -> Figure:
     """The first two components, coloured by one of `colourings`, or by nothing."""
     scores, shares = samples.scores[:2], samples.shares
@@ -61,24 +60,35 @@ def draw_samples(samples: Samples, name: str) -> Figure:
     )
     dots: dict[str, Any] = {"s": 22 if scores.shape[1] < 300 else 9, "linewidths": 0}
     dots["rasterized"] = scores.shape[1] > 1000
+    if any(flagged := samples.table["outlier"]):
+        axes.plot(*scores[:, flagged], **OUTLIER)
+        figure.text(0.01, 0.01, "○ Outlier", fontsize=8)
     if not name:
         axes.scatter(*scores, color=BLUE, alpha=0.7, **dots)
         return figure
     labels = colourings(samples)[name]
-    axes.set_title(label(name, 36), loc="left")
+    axes.set_title(label(name, 46, 2), fontsize=10, loc="left")
     if (numbers := as_numbers(labels)) is not None:
         axes.scatter(*scores[:, ~np.isfinite(numbers)], color="#bbbbbb", marker="X", **dots)
         figure.colorbar(axes.scatter(scores[0], scores[1], c=numbers, cmap="viridis", **dots))
         return figure
-    levels = sorted(set(labels), key=lambda level: (not level, len(level) * level.isdigit(), level))
+    levels = levels_of(labels)
     colours = (BLUE, ORANGE, GREEN, PINK, RED, SKY, GREY)
     handles = [
         axes.scatter(*scores[:, np.array(labels) == level], color=colour, marker=marker, **dots)
         for level, colour, marker in zip(levels, cycle(colours), cycle("os^DvP"))
     ]
-    figure.subplots_adjust(right=0.69)
-    shown = [label(level or "unknown", 20) for level in levels]
-    size, gap = (6.5, 0.15) if len(levels) > 12 else (8, 0.5)
-    spacing = {"handletextpad": 0, "labelspacing": gap, "borderpad": 0}
-    figure.legend(handles, shown, loc=(0.69, 0.14), frameon=False, fontsize=size, **spacing)
+    _legend_beside(figure, handles, [label(level or "unknown", 40, 4) for level in levels])
     return figure
+
+
+def _legend_beside(figure: Figure, handles: Sequence[Artist], names: Sequence[str]) -> None:
+    """Enlarge the figure by what the names need. Measuring them would take a second drawing."""
+    lines = [line for name in names for line in name.splitlines()]
+    width, height = figure.get_size_inches()
+    wider = width + 0.4 + LETTER_INCHES * max(map(len, lines))
+    figure.set_size_inches(wider, max(height, 0.4 + 0.13 * len(lines) + 0.04 * len(names)))
+    figure.subplots_adjust(left=0.17 * width / wider, right=0.97 * width / wider)
+    place: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (0.96 * width / wider, 0.5)}
+    spacing: dict[str, Any] = {"handletextpad": 0, "labelspacing": 0.3, "borderpad": 0}
+    figure.legend(handles, names, frameon=False, fontsize=8, **place, **spacing)

@@ -2,12 +2,23 @@
 
 import io
 import math
+import textwrap
 import warnings
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+OUTLIER: dict[str, Any] = {
+    "color": "k",
+    "marker": "o",
+    "ms": 8,
+    "mew": 0.8,
+    "mfc": "none",
+    "ls": "",
+}
+"""A ring round a sample."""
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -23,11 +34,15 @@ def as_svg(figure: Figure) -> str:
     return file.getvalue()
 
 
-def label(text: str, longest: int) -> str:
-    """A user's words, which Matplotlib must not take for a formula."""
+def label(text: str, width: int, lines: int = 1) -> str:
+    """A user's words, which Matplotlib must not take for a formula.
+
+    Too long a text loses its middle, since names mostly differ at their ends.
+    """
     shown = "".join(letter if letter.isprintable() else " " for letter in text)
-    shown = shown if len(shown) <= longest else f"{shown[: longest - 1]}…"
-    return shown.replace("$", r"\$")
+    if len(shown) > (longest := width * lines):
+        shown = f"{shown[: longest // 2]}…{shown[len(shown) - (longest - 1) // 2 :]}"
+    return "\n".join(textwrap.wrap(shown, width)).replace("$", r"\$")
 
 
 def log_scale(axes: Axes, axis: str, most: float) -> None:

@@ -1,151 +1,73 @@
-"""The report's figures, as SVG."""
+"""The stage that draws the figures for a paper. A new contrast or title leaves it alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-from matplotlib.figure import Figure
-
-from entronet.core.arrays import Floats
-from entronet.information.kernels.grid import LOWER_EDGES
-from entronet.network.edges import Network, degrees, shared_edges
+from entronet.analysis.changes import Changes
+from entronet.analysis.samples import Samples
+from entronet.core.dataset import Dataset
+from entronet.core.size import Cost, Size
+from entronet.core.stage import Output, Parent, Scope, stage
+from entronet.core.store import save_json
+from entronet.network.costs import most_edges
+from entronet.network.edges import Network, by_criterion, shared_edges
 from entronet.network.threshold import Threshold
-from entronet.report.answers import colourings, draw_regulators, draw_samples
-from entronet.report.drawing import as_svg, log_scale, new_figure
-from entronet.report.pages import BLUE, GREEN, GREY, ORANGE, PINK
-from entronet.report.summary import Run
-from entronet.settings.labels import NAMES
+from entronet.network.variants import NETWORKS
+from entronet.report.colourings import colourings
 
-STYLES = {
-    "aracne": (BLUE, "o", "-"),
-    "zero_one": (ORANGE, "s", "--"),
-    "relevance": (GREEN, "^", ":"),
-    "ranking": (PINK, "v", "-."),
-    "directed": (GREY, "D", "-"),
-}
 CHARACTERISTICS = 4
 
 
-def draw(run: Run) -> dict[str, str]:
-    """By name. Those that would be empty are left out."""
-    figures = {"distributions": _distributions(run), "evidence": _evidence(run.threshold)}
-    for at, name in enumerate(list(colourings(run.answer.samples))[:CHARACTERISTICS] or [""], 1):
-        figures[f"components_{at}"] = draw_samples(run.answer.samples, name)
-    if (changes := run.answer.changes) and changes.regulators["q"]:
-        figures["regulators"] = draw_regulators(changes)
-    if linked := {name: network for name, network in run.networks.items() if len(network.mi)}:
-        figures |= {"thresholds": _thresholds(linked), "degrees": _degrees(linked)}
-        if (shared := shared_edges(run.networks)) is not None:
-            figures["overlap"] = _overlap(run.networks, shared)
-    if run.evaluation:
-        figures["precision"] = _precision(run.evaluation["scores"])
-    return {name: as_svg(figure) for name, figure in figures.items()}
+def _cost(size: Size, scope: Scope) -> Cost:
+    return Cost(1, 100 + 12 * max(size.read, size.values) + 30 * most_edges(size, scope), 2)
 
 
-def _distributions(run: Run) -> Figure:
-    figure = Figure(figsize=(10, 2.9))
-    figure.subplots_adjust(left=0.07, bottom=0.18, right=0.99, top=0.89, wspace=0.17)
-    panels = {"As prepared": run.dataset.values[:: len(run.dataset.features) // 2000 + 1]}
-    if run.read:
-        used = set(run.dataset.samples)
-        columns = [at for at, sample in enumerate(run.read.samples) if sample in used]
-        some = run.read.values[:: len(run.read.features) // 2000 + 1]
-        panels = {"As read": some[:, columns]} | panels
-    for at, (title, values) in enumerate(panels.items(), 1):
-        axes = figure.add_subplot(1, len(panels), at)
-        is_linear = np.fmax.reduce(values, axis=None) > 100 and np.mean(values < 0) < 0.25
-        bands = _quantiles(np.log2(np.maximum(values, 0) + 1) if is_linear else values)
-        edges = np.arange(bands.shape[1] + 1) + 0.5
-        corners, steps = edges.repeat(2)[1:-1], bands.repeat(2, axis=1)
-        for low, high, shade in ((0, 4, "#d6e8f4"), (1, 3, "#8cbfdf")):
-            axes.fill_between(corners, steps[low], steps[high], color=shade, linewidth=0)
-        axes.plot(corners, steps[2], color="#003a5c", linewidth=1)
-        axes.set_rasterization_zorder(1.2 if len(edges) > 1000 else None)
-        axes.set(title=title, xlabel="Sample", ylabel="log2(value + 1)" if is_linear else "Value")
-        axes.set_xlim(edges[0], edges[-1])
-        axes.locator_params(axis="x", integer=True)
-    return figure
+@stage(
+    parents={
+        "read": Parent("read"),
+        "dataset": Parent("prepare"),
+        "threshold": Parent("threshold"),
+        "networks": NETWORKS,
+        "samples": Parent("samples"),
+        "scores": Parent("evaluate"),
+    },
+    outputs={"figures": Output("figures.json", save_json)},
+    cost=_cost,
+)
+def figures(
+    read: Dataset | None,
+    dataset: Dataset,
+    threshold: Threshold,
+    networks: Iterable[Network],
+    samples: Samples,
+    scores: dict[str, Any] | None,
+) -> dict[str, str]:
+    """SVG by name. Those that would be empty are left out. Joined cohorts have no `read`."""
+    from entronet.report import answers, evidence
+    from entronet.report.drawing import as_svg
 
-
-def _quantiles(values: Floats) -> Floats:
-    """Of each sample, over the values that it has."""
-    last = np.maximum(np.isfinite(values).sum(axis=0) - 1, 0)
-    places = np.rint(np.outer([0.05, 0.25, 0.5, 0.75, 0.95], last)).astype(int)
-    return np.take_along_axis(np.sort(values, axis=0), places, axis=0)
-
-
-def _evidence(threshold: Threshold) -> Figure:
-    """How many pairs reach each information, against how many would by chance."""
-    figure, axes = new_figure("Mutual information (nats)", "Pairs with at least this much")
-    reached = threshold.observed > 0
-    axes.plot(LOWER_EDGES[reached], threshold.observed[reached], color=BLUE, label="Observed")
-    axes.plot(LOWER_EDGES, threshold.expected, "--", color=GREY, label="Shuffled")
-    if threshold.significant:
-        cutoff = threshold.cutoff.min()
-        axes.axvline(cutoff, color=ORANGE, label=f"Significant from {cutoff:.2g}")
-    log_scale(axes, "y", threshold.observed[0])
-    lowest = LOWER_EDGES[threshold.observed == threshold.observed[0]][-1]
-    axes.set_xlim(min(lowest, 0), max(1.05 * LOWER_EDGES[reached][-1], 0.01))
-    return _with_legend(figure)
-
-
-def _thresholds(networks: Mapping[str, Network]) -> Figure:
-    figure, axes = new_figure("Mutual information (nats)", "Edges with at least this much")
-    for name, network in networks.items():
-        edges = np.unique(np.geomspace(1, len(network.mi), 200).round().astype(int))
-        colour, _, dashes = STYLES[name]
-        axes.plot(network.mi[edges - 1], edges, dashes, color=colour, label=NAMES[name])
-    log_scale(axes, "y", max(len(network.mi) for network in networks.values()))
-    axes.set_xlim(left=0)
-    return _with_legend(figure)
-
-
-def _overlap(networks: Mapping[str, Network], shared: int) -> Figure:
-    figure, axes = new_figure("Edges", "")
-    figure.subplots_adjust(left=0.23)
-    parts = {
-        "Both": shared,
-        "0-1 only": len(networks["zero_one"].mi) - shared,
-        "ARACNE only": len(networks["aracne"].mi) - shared,
+    drawn = {
+        "distributions": evidence.draw_distributions(read, dataset),
+        "evidence": evidence.draw_evidence(threshold),
     }
-    bars = axes.barh(list(parts), list(parts.values()), 0.6, color=[GREY, ORANGE, BLUE])
-    axes.bar_label(bars, fmt="{:,.0f}", padding=3)
-    axes.set(xlim=(0, 1.25 * max(parts.values())), ylim=(2.6, -0.6))
-    axes.locator_params(axis="x", nbins=4, integer=True)
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    return figure
+    for at, name in enumerate(list(colourings(samples))[:CHARACTERISTICS] or [""], 1):
+        drawn[f"components_{at}"] = answers.draw_samples(samples, name)
+    every = by_criterion(networks)
+    if linked := {name: network for name, network in every.items() if len(network.mi)}:
+        drawn["thresholds"] = evidence.draw_thresholds(linked)
+        drawn["degrees"] = evidence.draw_degrees(linked)
+        if (shared := shared_edges(every)) is not None:
+            drawn["overlap"] = evidence.draw_overlap(every, shared)
+    if scores:
+        drawn["precision"] = evidence.draw_precision(scores["scores"])
+    return {name: as_svg(figure) for name, figure in drawn.items()}
 
 
-def _degrees(networks: Mapping[str, Network]) -> Figure:
-    figure, axes = new_figure("Edges at a gene", "Genes with at least this many")
-    most = np.ones(2)
-    for name, network in networks.items():
-        degree = degrees(network)
-        values, genes = np.unique(degree[degree > 0], return_counts=True)
-        points = np.array([values, genes[::-1].cumsum()[::-1]])
-        shown = np.unique(np.log(points).round(1), axis=1, return_index=True)[1]
-        colour, marker, _ = STYLES[name]
-        hollow = (
-            {"markerfacecolor": "none", "markersize": 5} if name != "aracne" else {"markersize": 3}
-        )
-        axes.plot(*points[:, shown], marker, color=colour, label=NAMES[name], **hollow)
-        most = np.maximum(most, points.max(axis=1))
-    for axis, top in zip("xy", most, strict=True):
-        log_scale(axes, axis, top)
-    return _with_legend(figure)
+def figures_of_contrast(changes: Changes | None) -> dict[str, str]:
+    """SVG by name. The report's own job draws these, and otherwise needs no Matplotlib."""
+    if not (changes and changes.regulators["q"]):
+        return {}
+    from entronet.report.answers import draw_regulators
+    from entronet.report.drawing import as_svg
 
-
-def _precision(scores: Mapping[str, Any]) -> Figure:
-    figure, axes = new_figure("Recall: share of the known edges found", "Precision")
-    for name, score in scores.items():
-        colour, _, dashes = STYLES[name]
-        axes.plot(*np.reshape(score["curve"], (-1, 2)).T, dashes, color=colour, label=NAMES[name])
-    axes.axhline(score["chance"], color=GREY, linewidth=0.8, label="Chance")
-    axes.set(xlim=(0, None), ylim=(-0.02, 1.02))
-    return _with_legend(figure)
-
-
-def _with_legend(figure: Figure) -> Figure:
-    spacing = {"columnspacing": 0.9, "handlelength": 1.6, "handletextpad": 0.4}
-    figure.legend(frameon=False, loc="upper right", ncols=5, fontsize=9, **spacing)
-    return figure
+    return {"regulators": as_svg(draw_regulators(changes))}

@@ -1,8 +1,10 @@
 """A page that lists all results of a folder."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from entronet.core.files import write_text
 from entronet.settings.labels import CRITERIA
@@ -14,6 +16,13 @@ def has_index(results: Path) -> bool:
     """Whether index.html is there, and is not the user's own."""
     path = results / "index.html"
     return path.is_file() and _SIGNATURE in path.read_bytes()
+
+
+def refresh_index(results: Path, found: Mapping[str, Mapping[str, Any]]) -> None:
+    """Write the page again if folders have been renamed, added or removed since."""
+    page = (results / "index.html").read_text(encoding="utf-8")
+    if list(map(unquote, re.findall(r'href="([^"]*)/report.html"', page))) != list(found):
+        write_index(results, found)
 
 
 def write_index(results: Path, found: Mapping[str, Mapping[str, Any]]) -> None:

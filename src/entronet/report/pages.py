@@ -1,11 +1,12 @@
 """What the report, the studies and the index share: one look, and figures inside the page."""
 
+import re
 from base64 import b64encode
 from typing import Any
 
 import jinja2
 
-from entronet.core.errors import counted
+from entronet.core.errors import counted, listed
 from entronet.core.files import PACKAGE
 
 # Okabe and Ito's colours, which stay apart under colour blindness.
@@ -19,7 +20,21 @@ def fill(template: str, /, **values: Any) -> str:
         loader=jinja2.FileSystemLoader(PACKAGE), autoescape=True, undefined=jinja2.StrictUndefined
     )
     pages.filters |= {"number": "{:,}".format, "counted": counted, "embedded": _embedded}
+    pages.filters |= {"listed": listed, "rate": _rate, "percent": "{:.0%}".format}
+    pages.filters |= {"trait": trait_in_words}
     return pages.get_template(template).render(values)
+
+
+def trait_in_words(name: str) -> str:
+    """A characteristic's own name, or what the part of the titles that stands in for one is."""
+    if not (part := re.fullmatch(r"(title|sample name) \((.+)\)", name)):
+        return name
+    return f"{'the ' if part[2] == 'number' else ''}{part[2]} in the {part[1]}s"
+
+
+def _rate(q: float) -> str:
+    """Two digits of a false discovery rate, which far down only says "very small"."""
+    return "< 0.000001" if q < 1e-6 else f"{float(f'{q:.2g}'):.7f}".rstrip("0").rstrip(".")
 
 
 def _embedded(svg: str) -> str:

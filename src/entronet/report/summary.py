@@ -6,9 +6,12 @@ from typing import Any
 
 from entronet.analysis.answer import Answer
 from entronet.analysis.cautions import cautions
+from entronet.analysis.direction import Directed
+from entronet.analysis.modulation import Modulators
 from entronet.core.dataset import Dataset
 from entronet.network.edges import Network
 from entronet.network.threshold import Threshold
+from entronet.prepare.cohorts.agreement import Cohorts
 from entronet.ranking import Ranking
 from entronet.settings.labels import strictest
 
@@ -17,19 +20,29 @@ from entronet.settings.labels import strictest
 class Run:
     """Everything that was computed for one dataset."""
 
-    read: Dataset | None  # joined cohorts were read one by one
+    name: str
+    settings: Mapping[str, Any]  # by section
+    choices: Mapping[str, Any]  # the dataset's own settings, and its `group` if it was split
     dataset: Dataset
     answer: Answer
     bins: Mapping[str, int]
     threshold: Threshold
     networks: Mapping[str, Network]  # the strictest criterion first
     ranking: Ranking | None
+    cohorts: Cohorts | None
+    directed: Directed | None
+    modulators: Modulators | None
     evaluation: Mapping[str, Any]  # "scores" by name and "notes", if there is a gold standard
-    experiments: Mapping[str, Any]  # the summaries of direction and modulation, where asked for
 
     @property
     def main(self) -> Network:
         return self.networks[strictest(self.networks)]
+
+    @property
+    def experiments(self) -> dict[str, Any]:
+        """The summaries of direction and modulation, where they were asked for."""
+        found = {"direction": self.directed, "modulation": self.modulators}
+        return {name: own.summary for name, own in found.items() if own}
 
 
 def summarize(run: Run) -> dict[str, Any]:

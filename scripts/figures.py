@@ -1,0 +1,4 @@
+from entronet.report.figures import figures
+from entronet.workflow.job import run
+
+run(figures)
