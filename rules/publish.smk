@@ -31,4 +31,4 @@ rule result_file:
         file=wiring.result_files,
     localrule: True
     shell:
-        "ls {output.file:q} > /dev/null"
+        "touch -c {output.file:q}"

@@ -8,12 +8,17 @@ import pandas as pd
 from entronet.genes import gene_sets, transcription_factors
 from entronet.simulate import simulate
 
-if __name__ == "__main__":
+
+def human_example():
     simulation, factors = simulate(300, 80, 0), transcription_factors("human")
     others = sorted({gene for genes in gene_sets("human").values() for gene in genes} - {*factors})
     names = [(factors if g in simulation.regulators else others).pop() for g in simulation.genes]
-    frame = pd.DataFrame(simulation.levels, names).add_prefix("s")
+    return pd.DataFrame(simulation.levels, names).add_prefix("s")
+
+
+if __name__ == "__main__":
+    frame = human_example()
     frame.to_csv("human.csv")
     is_high = frame.iloc[0] > frame.iloc[0].median()
     is_high.map({True: "high", False: "low"}).rename("level").to_csv("sheet.csv")
-    print(names[0])
+    print(frame.index[0])

@@ -6,11 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from conftest import ROOT
+from human_example import human_example
 
 # Those with an accession, a cohort or a cluster.
-ELSEWHERE = re.compile(r"GSE\d|h5ad|scanb|slurm")
+ELSEWHERE = re.compile(r"GSE\d|corrected|h5ad|scanb|slurm")
 FILES = {
     "counts.txt": "4 2 3 0 2 4 0 0 2 1 1\n",
     "table.csv": ",yes,no\nsmoker,20,5\nother,8,17\n",
@@ -30,6 +32,13 @@ def project(tmp_path_factory):
     shell("entronet init && entronet run", folder)
     for name, text in FILES.items():
         (folder / name).write_text(text)
+    frame = human_example()
+    (2**frame * 100).round().astype(int).to_csv(folder / "counts.tsv", sep="\t")
+    sheet = pd.DataFrame({"hours": range(len(frame.columns)), "knockout": ""}, frame.columns)
+    sheet["dish"], sheet["hours"] = divmod(sheet.hours, 10)
+    sheet.loc[sheet.dish == 0, "knockout"] = frame.index[0]
+    sheet.to_csv(folder / "samples.tsv", sep="\t")
+    (folder / "kinases.txt").write_text("\n".join(frame.index[-3:]))
     return folder
 
 

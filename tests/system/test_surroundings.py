@@ -56,16 +56,17 @@ def test_plain_snakemake_mends_a_result_and_deletes_none_of_the_users_files(proj
     (project / "results/theirs/notes.txt").write_text("mine")
     before = snapshot(project / "results")
     (result / "aracne.tsv").write_text("")
-    targets = "results/data/aracne.tsv", "results/data/notes.txt"
-    done = snakemake(*targets, cwd=project)
+    target = "results/data/aracne.tsv"
+    done = snakemake(target, cwd=project)
     assert (done.returncode, "made again: 'aracne.tsv'" in done.stderr) == (0, True), done.stderr
-    assert "No rule to produce" in snakemake("results/theirs/notes.txt", cwd=project).stderr
+    for own in ("results/data/notes.txt", "results/theirs/notes.txt"):
+        assert "No rule to produce" in snakemake(own, cwd=project).stderr
     assert snapshot(project / "results") == before
 
-    assert snakemake(targets[0], "--config", "seed=1", cwd=project).returncode == 0
+    assert snakemake(target, "--config", "seed=1", cwd=project).returncode == 0
     assert "seed: 1" in (result / "config.yaml").read_text()
     (result / "aracne.tsv").write_text("")  # now that Snakemake has records of the file
-    assert snakemake(targets[0], cwd=project).returncode == 0
+    assert snakemake(target, cwd=project).returncode == 0
     assert (result / "aracne.tsv").read_text().startswith("source")
 
     (result / "edges.xlsx").write_text("with my comments")
