@@ -67,6 +67,10 @@ def test_the_methods_put_the_steps_in_their_own_words(prepared):
         "constant rows were removed",
         "rows that did not stand for exactly one gene were removed",
     ]
+    noted = prepared.after("Found 20 samples in the sample sheet. It has 1 with no values: s20.")
+    assert preparation(noted) == preparation(prepared)
+    emptied = prepared.of_samples(np.arange(19), "Dropped 1 sample with no values: 's19'.")
+    assert preparation(emptied)[-1] == "empty samples were removed"
     files = [*PACKAGE.glob("prepare/**/*.py"), *PACKAGE.glob("genes/*.py")]
     code = "".join(path.read_text() for path in files)
     assert [words for words in PHRASES if words not in code] == []
@@ -74,7 +78,7 @@ def test_the_methods_put_the_steps_in_their_own_words(prepared):
 
 def test_cells_that_were_read_as_a_sparse_matrix_are_drawn_as_prepared(prepared):
     read = replace(prepared, values=csr_array(prepared.values))
-    assert [axes.get_title() for axes in draw_distributions(read, prepared).axes] == ["As prepared"]
+    assert [a.get_title("left") for a in draw_distributions(read, prepared).axes] == ["As prepared"]
 
 
 def test_a_legend_has_whole_names_and_outliers_are_ringed():

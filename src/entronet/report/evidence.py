@@ -48,7 +48,8 @@ def draw_distributions(read: Dataset | None, dataset: Dataset) -> Figure:
         if len(flagged):
             axes.plot(flagged + 1, bands[2, flagged], label="Flagged as an outlier", **OUTLIER)
         axes.set_rasterization_zorder(1.2 if len(edges) > 1000 else None)
-        axes.set(title=title, xlabel="Sample", ylabel="log2(value + 1)" if is_linear else "Value")
+        axes.set_title(title, loc="left")
+        axes.set(xlabel="Sample", ylabel="log2(value + 1)" if is_linear else "Value")
         axes.set_xlim(edges[0], edges[-1])
         axes.locator_params(axis="x", integer=True)
     return _with_legend(figure, axes) if len(flagged) else figure

@@ -6,8 +6,6 @@ PHRASES = {
     "Summed ": "transcripts were summed to genes",
     "seen in fewer than": "rows that were seldom seen were removed",
     "constant row": "constant rows were removed",
-    "with no values": "empty samples were removed",
-    "with no reads": "empty samples were removed",
     "with fewer than": "rows with mostly missing values were removed",
     "Scaled the libraries": "libraries were scaled to their median depth",
     "Scaled the samples": "samples were scaled to a common level",
@@ -25,7 +23,6 @@ PHRASES = {
     "gave each gene one mean": "cohorts were joined after standardising each gene within each",
 }
 """By some words of a step's action."""
-OTHER_FILTER = "uninformative rows were removed"
 
 
 def preparation(dataset: Dataset) -> list[str]:
@@ -33,6 +30,10 @@ def preparation(dataset: Dataset) -> list[str]:
     found = []
     for step in dataset.steps:
         own = [phrase for words, phrase in PHRASES.items() if words in step["action"]]
-        is_filter = step["rows"] < step["rows_before"] and "Dropped " in step["action"]
-        found += own or ([OTHER_FILTER] if is_filter else [])
+        if not own and "Dropped " in step["action"]:
+            if step["samples"] < step["samples_before"]:
+                own = ["empty samples were removed"]
+            elif step["rows"] < step["rows_before"]:
+                own = ["uninformative rows were removed"]
+        found += own
     return list(dict.fromkeys(found))

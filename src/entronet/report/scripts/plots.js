@@ -1,5 +1,6 @@
 // Plots with a mark for each sample, which can be coloured by a characteristic and asked for its name.
-const PALETTE = ["#e69f00", "#0072b2", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#444444"], UNKNOWN = "#bbbbbb";
+const PALETTE = ["#e69f00", "#0072b2", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#444444", "#882255", "#999933", "#332288", "#8c510a"];
+const UNKNOWN = "#bbbbbb";
 const SHAPES = ["M-1 0A1 1 0 0 0 1 0A1 1 0 0 0-1 0", "M-.9-.9H.9V.9H-.9Z", "M0-1.3L1.2 .9H-1.2Z", "M0-1.3L1.3 0 0 1.3-1.3 0Z"];
 const RAMP = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 const HINT = "Click or tap a sample to name it, or use the arrow keys.";
