@@ -24,7 +24,7 @@ network:
   criteria: [aracne, zero_one] # add relevance for every significant pair, which can be millions
   fdr: 0.05 # lower for fewer, surer edges
   dpi_tolerance: 0 # 0.1 or so lets ARACNE keep close triangles
-  subsamples: 0 # 30 or so gives each edge a support, at 30 times the cost
+  subsamples: 0 # 30 or so gives each edge a support, at several times the cost
 
 ranking:
   enabled: true # false saves time if you want only the networks
