@@ -66,6 +66,21 @@ def test_unexplained_clusters_are_warned_of_and_can_be_removed():
     assert not after.warnings
 
 
+def test_the_warning_says_what_unexplained_clusters_do_follow():
+    batch, at = np.repeat([0, 1], 40), np.arange(80)
+    site = np.where(at % 8, batch, 1 - batch)
+    site[[1, 41]] = 1, 0  # 12 of 80 differ from the batch, so R² is (1 - 2 * 12 / 80)² = 0.49
+    cases = {
+        "follow the number in the titles.": {"title": [f"patient {n}" for n in at]},
+        "only partly follow site.": {"title": ["patient"] * 80, "site": site},
+        "No characteristic explains the 2 clusters": {"title": ["patient"] * 80},
+    }
+    for words, characteristics in cases.items():
+        (warning,) = samples(dataset_of(in_batches(batch), characteristics), []).warnings
+        assert words in warning
+        assert "--covariates cluster" in warning
+
+
 def test_removing_clusters_that_are_not_there_changes_nothing():
     given = dataset_of(in_batches(np.zeros(30, int)))
     prepared = prepare(given, "none", covariates=["cluster"])

@@ -49,8 +49,8 @@ def _power(samples: int, threshold: Threshold, networks: Mapping[str, Network]) 
         yield f"With {samples} samples only the very strongest links can be found."
     if samples < SAMPLES_TO_TELL_CRITERIA_APART and _criteria_agree(networks):
         yield (
-            f"0-1 and ARACNE give nearly the same network. With {samples} samples the "
-            "conditional test seldom finds the weak side of a triangle, which is 0-1's gain."
+            "0-1 and ARACNE give nearly the same network. 0-1 can keep weak direct links that "
+            f"ARACNE removes, but with {samples} samples its test seldom finds them."
         )
 
 
@@ -65,6 +65,6 @@ def _unexplained(samples: Samples, threshold: Threshold) -> Iterator[str]:
     if 2 * threshold.significant > threshold.observed[0] and share > 0.2 and not is_named:
         yield (
             f"Most pairs are significant, and the first principal component holds {share:.0%} of "
-            "the variance. No known characteristic explains it. If the samples mix cell types or "
-            "batches, describe them with --sheet, and the cause will be named."
+            "the variance. Its main cause is not known. If the samples mix cell types or batches, "
+            "describe them with --sheet, and the cause will be named."
         )

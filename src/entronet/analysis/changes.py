@@ -149,8 +149,8 @@ def _of_clusters(cluster: Integers, groups: Groups) -> float | None:
 def _warnings(regulons: Regulons, pairs: int) -> Iterator[str]:
     if not regulons.names:
         yield (
-            "No regulator was scored, as no gene is a known human or mouse transcription factor. "
-            "Name the regulators with --regulators, or their targets with --regulons."
+            "No regulator was scored, as no gene was recognised as a human or mouse transcription "
+            "factor. Name the regulators with --regulators, or their targets with --regulons."
         )
     if pairs == MOST_REWIRED:
-        yield f"More than {MOST_REWIRED:,} links changed. rewired.tsv has the surest."
+        yield f"At least {MOST_REWIRED:,} links changed. rewired.tsv has only the surest."

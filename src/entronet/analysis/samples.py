@@ -8,7 +8,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from entronet.analysis.tables import Table, table_writer
+from entronet.analysis.titles import trait_in_words
 from entronet.analysis.traits import (
+    EXPLAINS,
     Explanation,
     Trait,
     best_explanation,
@@ -81,7 +83,7 @@ def _samples(dataset: Dataset, are_clusters_removed: bool) -> Samples:
 
     warnings = list(_main_source(dataset, traits, best["PC1"], shares[0]))
     if "clusters" in best and not best["clusters"].is_cause:
-        warnings.append(_unexplained_clusters(dataset, cluster))
+        warnings.append(_unexplained_clusters(dataset, cluster, best["clusters"]))
     return Samples(
         _table(dataset, cluster, scores, are_clusters_removed),
         drivers,
@@ -137,14 +139,25 @@ def _of_clusters(cluster: Integers, traits: Mapping[str, Trait], best: Explanati
     return " ".join(parts)
 
 
-def _unexplained_clusters(dataset: Dataset, cluster: Integers) -> str:
+def _unexplained_clusters(dataset: Dataset, cluster: Integers, best: Explanation) -> str:
+    """Warn of clusters whose cause is not known, and say what they do follow, as the page does."""
+    clusters = f"{cluster.max()} clusters of samples (see samples.tsv)"
+    names = [trait_in_words(name) for name in best.names]
+    if not best.names:
+        finding = f"No characteristic explains the {clusters}."
+    elif best.share < EXPLAINS:
+        finding = f"The {clusters} only partly follow {listed(names)}."
+    else:
+        finding = (
+            f"The {clusters} follow {listed(names)}. Such a number names no cause, but may be "
+            "the order in which the samples were processed."
+        )
     remove = "--covariates cluster"
     if CLUSTER in dataset.characteristics:  # which that option would take
         remove = "--covariates, after adding them to the sheet"
     return (
-        f"No characteristic explains the {cluster.max()} clusters of samples (see samples.tsv). "
-        "Genes that differ between them are linked for that reason alone. If they are batches, "
-        f"remove them with {remove}."
+        f"{finding} Genes that differ between the clusters are linked for that reason alone. "
+        f"If the clusters are batches, remove them with {remove}."
     )
 
 

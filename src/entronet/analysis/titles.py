@@ -32,6 +32,13 @@ def title_parts(titles: Sequence[str], what: str) -> dict[str, list[str]]:
     return parts
 
 
+def trait_in_words(name: str) -> str:
+    """A characteristic's own name, or what the part of the titles that stands in for one is."""
+    if not (part := re.fullmatch(r"(title|sample name) \((.+)\)", name)):
+        return name
+    return f"{'the ' if part[2] == 'number' else ''}{part[2]} in the {part[1]}s"
+
+
 def _families(words: list[list[str]]) -> Iterator[dict[str, Mask]]:
     """Words that exclude one another, each with the titles that have it. Common ones come first."""
     counts = Counter(word for own in words for word in dict.fromkeys(own) if not word.isdigit())

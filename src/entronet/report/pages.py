@@ -1,11 +1,11 @@
 """What the report, the studies and the index share: one look, and figures inside the page."""
 
-import re
 from base64 import b64encode
 from typing import Any
 
 import jinja2
 
+from entronet.analysis.titles import trait_in_words
 from entronet.core.errors import counted, listed
 from entronet.core.files import PACKAGE
 
@@ -23,13 +23,6 @@ def fill(template: str, /, **values: Any) -> str:
     pages.filters |= {"listed": listed, "rate": _rate, "percent": "{:.0%}".format}
     pages.filters |= {"trait": trait_in_words}
     return pages.get_template(template).render(values)
-
-
-def trait_in_words(name: str) -> str:
-    """A characteristic's own name, or what the part of the titles that stands in for one is."""
-    if not (part := re.fullmatch(r"(title|sample name) \((.+)\)", name)):
-        return name
-    return f"{'the ' if part[2] == 'number' else ''}{part[2]} in the {part[1]}s"
 
 
 def _rate(q: float) -> str:

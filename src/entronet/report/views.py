@@ -7,13 +7,13 @@ from threadpoolctl import threadpool_limits
 
 from entronet.analysis.groups import group_members
 from entronet.analysis.tables import rows_of
+from entronet.analysis.titles import trait_in_words
 from entronet.core.arrays import Floats, Integers
 from entronet.core.characteristics import as_numbers
 from entronet.network.edges import places_in_groups
 from entronet.report.colourings import colourings, levels_of
 from entronet.report.findings import Findings
 from entronet.report.packing import packed, packed_rows
-from entronet.report.pages import trait_in_words
 from entronet.report.summary import Run
 
 MOST_SAMPLES, MOST_VALUES, MOST_COLOURINGS = 2000, 4_500_000, 40
