@@ -54,7 +54,26 @@ def read(
 ) -> Dataset:
     """Read an accession, a file or a folder of counts. The content tells the format.
 
-    The other arguments are the settings of those names.
+    Parameters
+    ----------
+    path
+        A GSE or GDS accession, a file, or a folder of counts.
+    annotation
+        A platform table or GPL accession that names probes' genes. "none" keeps the rows' names.
+    regulators
+        A file that lists regulators, or "known" for the organism's transcription factors.
+    sheet
+        A table of the samples' characteristics, or their GEO series.
+    platform, measure, worksheet
+        Which to read, of a series' platforms, a sample's measures or a workbook's sheets.
+    transpose
+        True if samples are in rows. False overrules the check for that.
+    organism
+        Whose gene names to use: "human", "mouse", "none", or "auto" to tell from the data.
+    gene_column
+        The column that names the rows.
+    geo
+        The settings of the section `geo`, which govern downloads.
 
     Returns
     -------
@@ -96,7 +115,8 @@ def mi_matrix(
         Genes in rows and samples in columns. Values are neither normalised nor filtered, and a
         pair uses the samples in which neither gene is NaN.
     estimator, bins, method
-        As the settings `entropy.estimator`, `discretize.bins` and `discretize.method`.
+        As the settings `entropy.estimator`, `discretize.bins` and `discretize.method`. The default
+        estimator is James-Stein shrinkage (Hausser and Strimmer 2009).
     threads
         The result does not depend on it.
 
@@ -169,6 +189,16 @@ def infer(
         By default one for each CPU. The result does not depend on it.
     **settings
         As in the config, `network={"fdr": 0.01}`, or by the last part of a name, `fdr=0.01`.
+
+    Returns
+    -------
+    Inference
+        The result's tables as DataFrames. Nothing is written until its `save` is called.
+
+    References
+    ----------
+    The networks' criteria are ARACNE (Margolin et al. 2006) and 0-1 (Hausser 2006). The report of
+    a saved result cites every method that was used.
     """
     given: dict[str, Any] = {}
     if isinstance(regulons, pd.DataFrame):
@@ -223,6 +253,11 @@ def evaluate(
     directed
         Whether an edge counts only from its source to its target. By default those of
         `result.directed` do, and all others count both ways.
+
+    Returns
+    -------
+    Score
+        Precision, recall, AUPR and AUROC, by the protocol of DREAM5 (Marbach et al. 2012).
     """
     for frame in (edges, gold):
         if frame.shape[1] < 2:

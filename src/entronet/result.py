@@ -54,6 +54,7 @@ class Inference:
     steps: list[Step]
     """What was done to prepare it."""
     warnings: list[str]
+    """What to know before trusting the result, as at the top of the report."""
 
     def __init__(self, stages: InMemory) -> None:
         self._stages = stages
@@ -156,7 +157,13 @@ class Inference:
         return pd.DataFrame(vars(found[0])) if found else None
 
     def why(self, first: str, second: str) -> Explanation:
-        """Why two genes are linked in each network, or are not."""
+        """Why two genes are linked in each network, or are not.
+
+        Parameters
+        ----------
+        first, second
+            The names of two analysed genes.
+        """
         stages, zero_one = self._stages, {"criterion": "zero_one"}
         evidence = Evidence(
             stages.one("discretize"),
@@ -168,9 +175,17 @@ class Inference:
         return explain(evidence, stages.scope, self.expected_false_edges, first, second)
 
     def graph(self, name: str | None = None) -> "nx.Graph[str]":
-        """A network, or the `"ranking"`, for NetworkX. By default the sparsest network.
+        """A network, or the `"ranking"`, for NetworkX.
 
-        Its nodes are the linked genes, with the columns of `genes`. Edges have their table's.
+        Parameters
+        ----------
+        name
+            A key of `networks`, or `"ranking"`. By default the sparsest network.
+
+        Returns
+        -------
+        Graph
+            Its nodes are the linked genes, with the columns of `genes`. Edges have their table's.
         """
         import networkx as nx
 
@@ -181,10 +196,16 @@ class Inference:
         return graph
 
     def plot(self, name: str | None = None, *, by: str | None = None) -> "Figure":
-        """A Matplotlib figure: `"regulators"`, `"samples"` or `"modules"`.
+        """A Matplotlib figure of the regulators, the samples or the modules.
 
-        By default it is the first of those that there is. `by` is the characteristic that colours
-        the samples, and by default their clusters or the one that explains most.
+        Parameters
+        ----------
+        name
+            `"regulators"`, which needs a contrast, `"samples"` or `"modules"`. By default the
+            first of those that there is.
+        by
+            The characteristic that colours the samples. By default their clusters, or else the
+            one that explains most.
         """
         from entronet.report import answers
         from entronet.report.colourings import colourings
@@ -203,7 +224,13 @@ class Inference:
         return figure
 
     def save(self, folder: str | PathLike[str]) -> Path:
-        """Write the result's folder, with its report, as `entronet run` does."""
+        """Write the result's folder, with its report, as `entronet run` does.
+
+        Parameters
+        ----------
+        folder
+            Where report.html and the tables go. It is returned as a Path.
+        """
         from entronet.workflow.saving import save_result
 
         save_result(self._stages, Path(folder))
