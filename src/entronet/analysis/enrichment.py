@@ -10,7 +10,7 @@ from entronet.analysis.tables import Table
 from entronet.core.arrays import Floats, Integers
 
 FEWEST_GENES, MOST_GENES = 3, 1000
-"""Of a set, among the analysed genes."""
+"""The analysed genes that a set must have to be tested."""
 FEWEST_SHARED = 2
 
 

@@ -56,7 +56,6 @@ def group_members(dataset: Dataset, contrast: str) -> dict[str, Integers]:
     else:
         names = [pattern.strip("* ") for pattern in patterns.split(",")]
     names = [f"{key.strip()} {name}" if NUMBER.fullmatch(name) else name for name in names]
-    names = [f"{key.strip()} {name}" if name.isdigit() else name for name in names]
     if len(names) != 2 or names[0] == names[1]:
         names = ["the first group", "the second group"]
     for name, samples in zip(names, found, strict=True):

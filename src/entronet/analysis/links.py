@@ -10,12 +10,12 @@ from entronet.core.arrays import LANES, Floats, Integers, row_batches
 from entronet.core.ranks import ranks_of, standardised
 
 SAMPLED_PAIRS, FEWEST_PAIRS = 10_000, 100
-"""From which the spread of the null is learnt."""
+"""The pairs that are drawn to learn the null's spread, and the fewest that can show it."""
 
 
 @dataclass(frozen=True)
 class Side:
-    """One group."""
+    """One group of a contrast, with its genes ready to be correlated."""
 
     scores: Floats  # [gene, observation]: normal scores in rows of length 1, and 0 where missing
     present: Floats | None  # 1 or 0 for each of those, if any is missing

@@ -22,7 +22,7 @@ from entronet.io.tables import write_matrix
 
 HUBS = 8
 FDR = 0.05
-"""Of the gene sets that name modules, and of the traits that modules are said to follow."""
+"""The false discovery rate at which gene sets name modules, and modules follow traits."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ from entronet.prepare.axes import profiles, standard_scores
 REGULON_TARGETS = 50
 FEWEST_KNOWN_TARGETS = 5
 LEAST_KNOWN = 0.4
-"""Of a regulon's weight. A sample that has less is scored nearer 0, as few targets tell little."""
+"""The share of a regulon's weight that a sample needs, or it is scored nearer 0: few targets tell
+little."""
 
 
 class Regulon(NamedTuple):
@@ -91,7 +92,7 @@ def _write(found: Regulons, folder: Path) -> None:
     cost=lambda size, _: Cost(size.values / 8 + size.genes / 5e4, 35 * size.values, size.values),
 )
 def regulons(dataset: Dataset, known: KnownTargets | None) -> Regulons:
-    """Those of the user's regulators, or else of the organism's factors, and any that are known."""
+    """Infer targets for the user's regulators or the organism's factors, and add known regulons."""
     given, notes = _known(dataset, known) if known else ({}, [])
     found = dict(given)
     activity: Floats = np.empty((0, len(dataset.samples)), np.float32)

@@ -33,14 +33,14 @@ COMPONENTS = 5
 class Samples:
     table: Table
     drivers: Table  # how much of the clusters and of each component the traits explain
-    cluster: Integers  # of those that are left, from 1
+    cluster: Integers  # of each sample, from 1. All are 1 if the clusters were removed.
     scores: Floats  # [component, sample]
     shares: Floats  # of the variance
     traits: dict[str, list[str]]  # each sample's label, with the most telling trait first
     of_clusters: str  # in words, if there are any
-    of_component: str  # the first
+    of_component: str  # the first component, in words
     warnings: list[str]
-    is_explained: bool  # the first component
+    is_explained: bool  # whether the first component has a known cause
 
 
 @stage(

@@ -16,4 +16,4 @@ CAPTIONS = {
     "precision": "Precision and recall against the gold standard, going down each list from its "
     "best pair. Higher is better.",
 }
-"""By the first word of a figure's name."""
+"""Each figure's caption, by the first word of its name."""

@@ -15,7 +15,7 @@ from entronet.report.summary import Run
 from entronet.settings.labels import NAMES
 
 MOST_BYTES = 6_000_000
-"""Of all lists' pairs. Base64 adds a third."""
+"""The room in the page for all lists' pairs. Base64 adds a third."""
 LOOKED_AT = 1_000_000
 """The best pairs of a dense network, among which each gene's are sought."""
 SHOWN = (

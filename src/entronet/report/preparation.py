@@ -22,7 +22,7 @@ PHRASES = {
     "each gene's past predicts": "autocorrelation in time was removed for the networks",
     "gave each gene one mean": "cohorts were joined after standardising each gene within each",
 }
-"""By some words of a step's action."""
+"""The phrase for each step, by some words of its logged action."""
 
 
 def preparation(dataset: Dataset) -> list[str]:

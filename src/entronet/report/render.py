@@ -27,7 +27,7 @@ from entronet.settings.labels import NAMES, by_chance
 
 RATES = (0.05, 0.01, 0.001, 1e-6)
 SCRIPTS = "page plots samples regulators modules links search graph explorer addresses"
-"""In scripts/. Each may use what those before it declare."""
+"""The page's files in scripts/. Each may use what those before it declare."""
 CONSTANTS = {
     "by_chance": by_chance,
     "captions": CAPTIONS,

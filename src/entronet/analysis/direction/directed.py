@@ -9,9 +9,7 @@ from threadpoolctl import threadpool_limits
 from entronet.analysis.direction import EVIDENCE, Directed
 from entronet.analysis.direction.clues import CHANCE_EFFECT, clues_of, evidence_of
 from entronet.analysis.direction.effect import effects_of
-from entronet.analysis.direction.lag import (
-    intervals_of,
-)
+from entronet.analysis.direction.lag import intervals_of
 from entronet.analysis.direction.summary import on_perturbations, on_time, summary
 from entronet.analysis.direction.time_weight import time_weight
 from entronet.core.arrays import Floats, columns, concatenate

@@ -13,7 +13,7 @@ FEWEST_INTERVALS = 8
 LAGGED, PAST, PRESENT = (0.15, 0.5, 0.35), (0, 0.7, 0.3), (1, 0, 0)
 """Ways to blend a source at the end of an interval, at its start, and one time before."""
 MOST_SOURCES, MOST_STEPS = 256, 300
-"""In one target's regression."""
+"""The most sources and steps in one target's regression."""
 RIDGE = 0.04
 STEP_COST = 14.0
 """In units of chi squared, as is a source's cost, which grows with the number of sources."""
@@ -33,7 +33,7 @@ class Intervals:
 def intervals_of(
     values: Floats, sources: int, courses: Sequence[Course], seed: int
 ) -> Intervals | None:
-    """None if they are too few."""
+    """The intervals of all courses, or None if they are too few."""
     means = [_means(values, course) for course in courses if len(course) > 1]
     lengths = np.array([each.shape[1] - 1 for each in means], int)
     if lengths.sum() < FEWEST_INTERVALS:
@@ -58,7 +58,7 @@ def _means(values: Floats, course: Course) -> Floats:
 
 
 def blended(intervals: Intervals, blend: Sequence[float]) -> Floats:
-    """[source, interval]"""
+    """[source, interval]: each source's blend of its three times, standardised."""
     return standardised(np.tensordot(blend, intervals.values[:, : intervals.sources], axes=1))
 
 

@@ -26,7 +26,7 @@ def modulator_list(files: Mapping[str, Path]) -> Listed:
     return Listed(read_names(files["modulators"]))
 
 
-def rows_of(listed: Listed, dataset: Dataset) -> tuple[dict[str, int], list[str]]:
+def modulator_rows(listed: Listed, dataset: Dataset) -> tuple[dict[str, int], list[str]]:
     """Each listed gene's row, in the order of their names, and the names that match no gene."""
     matched = match_names(listed.names, dataset)
     if not matched:

@@ -7,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from entronet.analysis.modulation import EFFECTS, Modulators
-from entronet.analysis.modulation.listed import UNFILTERED, Listed, rows_of
+from entronet.analysis.modulation.listed import UNFILTERED, Listed, modulator_rows
 from entronet.analysis.modulation.search import (
     LEVELS,
     Search,
@@ -18,6 +18,7 @@ from entronet.analysis.modulation.search import (
     scored,
 )
 from entronet.analysis.modulation.trend import freed, modulator_of, normal_scores, thirds
+from entronet.analysis.rates import SMALLEST
 from entronet.core.arrays import LANES, Floats, Integers
 from entronet.core.dataset import Dataset
 from entronet.core.errors import a_few, counted
@@ -89,7 +90,7 @@ def modulators(
     """Benjamini and Hochberg's procedure, over all triplets of all modulators."""
     from scipy.special import ndtr
 
-    rows, unknown = rows_of(listed, unfiltered)
+    rows, unknown = modulator_rows(listed, unfiltered)
     order, sources = dataset.sources_first()
     genes = [dataset.features[row] for row in order]
     counts, parts = np.zeros((len(rows), len(LEVELS)), np.int64), []
@@ -128,7 +129,7 @@ def modulators(
         found.source,
         found.target,
         rounded(found.score),
-        threshold.rounded(q_values[level_of(found.score)].clip(1e-30).astype(np.float32)),
+        threshold.rounded(q_values[level_of(found.score)].clip(SMALLEST).astype(np.float32)),
         _effects(low, high, error),
         rounded(low),
         rounded(high),
@@ -215,10 +216,10 @@ def _warnings(
         names = counted(len(unknown), "name")
         yield f"Of the modulators, {names} matched no analysed gene: {a_few(unknown)}."
     if not significant:
-        few = f" That usually takes {ENOUGH_SAMPLES} samples or more." * (samples < ENOUGH_SAMPLES)
+        advice = f" That usually takes {ENOUGH_SAMPLES} samples or more."
         yield (
             f"No modulator changes a link more than chance explains, among {tested:,} triplets in "
-            f"{samples:,} independent samples.{few}"
+            f"{samples:,} independent samples.{advice if samples < ENOUGH_SAMPLES else ''}"
         )
     elif unlisted_share and unlisted_share * tested > significant / 4:
         yield (

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from entronet.analysis.modulation.listed import UNFILTERED, Listed, rows_of
+from entronet.analysis.modulation.listed import UNFILTERED, Listed, modulator_rows
 from entronet.analysis.modulation.trend import (
     Powers,
     freed,
@@ -25,7 +25,7 @@ from entronet.core.threads import in_order
 LEVELS = np.arange(100, 1000) / 50
 """The scores at which triplets are counted. Lower ones have a p-value above 0.045."""
 FEWEST_LISTED = 200
-"""Of a modulator's significant pairs, however many modulators share `ranking.top`."""
+"""The pairs that each modulator may list, however many modulators share `ranking.top`."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def modulation(
     threads: int,
 ) -> Search:
     """One chunk of the work, which is laid out by modulator and then by tile of targets."""
-    rows, _ = rows_of(listed, unfiltered)
+    rows, _ = modulator_rows(listed, unfiltered)
     order, sources = dataset.sources_first()
     scores = normal_scores(dataset, order)
     place = {dataset.features[row]: at for at, row in enumerate(order)}
