@@ -39,6 +39,10 @@ def drifting(rng, times, persistence, genes=500):
         (["1.250", "0.5", "2"], [1, 0, 2]),
         (["T10", "T2", "t0"], [2, 1, 0]),
         (["6h post infection", "2 h before infection", "0h"], [2, 0, 1]),
+        (["2 h post prednisone", "4 h after pretreatment", "1 h pre-dose"], [1, 2, 0]),
+        (["6 h overexpression", "12 h overexpression", "1 h predose"], [1, 2, 0]),
+        (["D-1", "D-7", "D0", "D7"], [1, 0, 2, 3]),
+        (["-1 days", "-2 days", "day 0"], [1, 0, 2]),
         (["2021-01-02", "2020-12-31"], [1, 0]),
     ],
 )
@@ -54,6 +58,7 @@ def test_times_are_read_as_people_write_them(labels, places):
         (["1", "late"], "'late'"),
         (["2 h", "30"], "units differ"),
         (["1-2 h"], "'1-2 h'"),
+        (["day-0", "day-1", "day-2"], "hyphen or a minus"),
         (["60", "1,440"], "thousands"),
         (["0,5", "1.440"], "thousands"),
     ],

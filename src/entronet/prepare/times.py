@@ -19,6 +19,8 @@ TIME = re.compile(
     r"(?P<before>[^\W\d_]*)[\s_:=]*(?P<number>[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d\d?)?)"
     r"[\s_]*(?P<after>[^\W\d_]*)(?P<rest>\.?(\s\D*)?)"
 )
+BEFORE = re.compile(r"\W*(before|prior|pre(\b|_|treat|dos|op|inf|inj|vac|stim|surg|nat|part))")
+"""The word after a time that is counted backwards."""
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-[0-3]\d")
 HOURS = {
@@ -81,6 +83,7 @@ def times_of(values: Sequence[str], name: str) -> Floats:
             "Give the times with --sheet, and leave the cell empty where a sample has none."
         )
     _check_separators([match["number"] for match in found.values() if match], name)
+    _check_hyphens([match for match in found.values() if match], name)
     read = {label: _amount(match) for label, match in found.items() if match}
     units = {unit: label for label, (number, unit) in read.items() if number}
     factors = {unit: _hours(unit) if len(units) > 1 else 1 for unit in units}
@@ -106,9 +109,19 @@ def _check_separators(numbers: Sequence[str], name: str) -> None:
         )
 
 
+def _check_hyphens(times: Sequence[re.Match[str]], name: str) -> None:
+    """D-7 is a week before D0 only beside later times. Otherwise the course might run backwards."""
+    dashed = [time[0] for time in times if re.match(r"[^\W\d_]+-", time[0])]
+    if len(dashed) > 1 and all(_amount(time)[0] <= 0 for time in times):
+        raise InputError(
+            f"The times in {name!r} have {a_few(dashed)}, where the dash could be a hyphen or a "
+            "minus. Write them as in 'day 2' or '-2 days'."
+        )
+
+
 def _amount(match: re.Match[str]) -> tuple[float, str]:
     """The number and its unit. "2 h before" is -2 h."""
-    sign = -1 if re.search("before|prior|pre", match["rest"]) else 1
+    sign = -1 if BEFORE.match(match["rest"]) else 1
     return sign * float(match["number"].replace(",", ".")), match["after"] or match["before"]
 
 
