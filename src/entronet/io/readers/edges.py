@@ -99,6 +99,6 @@ def _is_word(cell: str) -> bool:
 def _number(cell: str) -> float:
     marks = {"true": "1", "yes": "1", "false": "0", "no": "0"}
     try:
-        return float(marks.get(cell.lower(), cell).replace(",", "."))
+        return float(marks.get(cell.lower(), cell).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return math.nan
