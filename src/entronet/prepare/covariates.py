@@ -21,8 +21,13 @@ CLUSTER = "cluster"
 """As a covariate, the clusters that the samples form, unless they have such a characteristic."""
 
 
+def is_covariate(name: str, covariates: Sequence[str]) -> bool:
+    """Whether a characteristic is among the covariates, in any letter case."""
+    return name.strip().lower() in (each.strip().lower() for each in covariates)
+
+
 def names_cluster(covariates: Sequence[str]) -> bool:
-    return CLUSTER in (name.strip().lower() for name in covariates)
+    return is_covariate(CLUSTER, covariates)
 
 
 def regress(dataset: Dataset, covariates: Sequence[str]) -> Dataset:

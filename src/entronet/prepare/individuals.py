@@ -11,7 +11,7 @@ from entronet.core.arrays import Integers, means_by, row_batches
 from entronet.core.characteristics import as_numbers, labels_of
 from entronet.core.dataset import Dataset
 from entronet.core.errors import MIN_SAMPLES, a_few, counted
-from entronet.prepare.covariates import SAMPLES_A_TERM, terms_spent
+from entronet.prepare.covariates import SAMPLES_A_TERM, is_covariate, terms_spent
 from entronet.prepare.nuisance import rank_among_like
 from entronet.prepare.repeats import Groups, find_groups
 from entronet.prepare.samples import characteristic
@@ -32,7 +32,7 @@ def individuals(
         return dataset, individual
     repeats, clusters = find_groups(dataset.values, only_copies=bool(unit))
     declared = _sharing(characteristic(dataset, unit)) if unit else []
-    if unit and unit.strip().lower() in (name.strip().lower() for name in covariates):
+    if unit and is_covariate(unit, covariates):
         declared = []  # what its samples share has been regressed out
     if unit and declared and len(declared) * SAMPLES_A_TERM <= sum(map(len, declared)):
         dataset = dataset.warned(
@@ -81,9 +81,8 @@ def join_replicates(
         f"Found {counted(len(followed), 'time course')} in {time!r}, with {timed:,} of the "
         f"{len(individual):,} samples."
     )
-    is_removed = time.strip().lower() in (name.strip().lower() for name in covariates)
     has_levels = as_numbers(labels_of(characteristic(dataset, time))) is None
-    if is_removed and has_levels:
+    if is_covariate(time, covariates) and has_levels:
         return dataset, individual  # each time's mean has been regressed out
     if 0 < len(points) * SAMPLES_A_TERM <= sum(map(len, points)):
         advice = "add --covariates" if has_levels else "leave out --time and add --split-by"

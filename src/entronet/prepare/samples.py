@@ -48,10 +48,8 @@ def select_samples(dataset: Dataset, conditions: Sequence[str]) -> Dataset:
                 f"the matrix has {a_few(dataset.samples)}."
             )
         action = "Kept the listed samples."
-        action += (
-            f" {counted(len(unknown), 'name')} matched none: {a_few(sorted(unknown))}."
-            * bool(unknown)
-        )
+        if unknown:
+            action += f" {counted(len(unknown), 'name')} matched none: {a_few(sorted(unknown))}."
         dataset = dataset.of_samples(np.flatnonzero(np.isin(names, list(wanted))), action)
     every, kept = dataset, np.arange(len(dataset.samples))
     for condition in conditions:

@@ -55,7 +55,8 @@ def read_annotation(text: str, path: Path, features: set[str]) -> Table:
     if at is None and rows and _is_bare(rows[0], features):
         rows.insert(0, ["name", "gene", "symbol"][: len(rows[0])])
     header, *body = rows[at or 0 :] or [[]]
-    header = [""] * bool(body and len(body[0]) == len(header) + 1 and body[0][-1]) + header  # by R
+    if body and len(body[0]) == len(header) + 1 and body[0][-1]:  # R's row names
+        header = ["", *header]
     columns = [column[1:] for column in zip_longest(header, *body, fillvalue="")]
     return Table(header, columns[: len(header)])
 

@@ -30,7 +30,7 @@ def _rows(path: Path) -> tuple[list[Line], list[list[str]], str]:
 
 def _header(rows: list[list[str]], path: Path) -> tuple[list[str], int]:
     """The header, if any, and the place of the first row of counts. Titles are passed over."""
-    counts = (row[0] and any(map(_is_value, filter(None, row[len(row) > 1 :]))) for row in rows)
+    counts = (row[0] and any(map(_is_value, filter(None, row[1:] or row))) for row in rows)
     first = next((at for at, has_counts in enumerate(counts) if has_counts), None)
     if first is None:
         raise InputError(f"{path} holds no counts. For labels, add --observations.")
@@ -61,7 +61,7 @@ def read_counts(path: Path) -> Dataset:
             bool(header) and (len(header) < width or not header[0] or named_counts == [False, True])
         )
     )
-    columns = width - labelled
+    columns = width - 1 if labelled else width
     names = header[:width][-columns:] or [f"column {at + 1}" for at in range(columns)]
     table = [["label", *names]]
     table += [row if labelled else [str(at + 1), *row] for at, row in enumerate(body)]
@@ -100,4 +100,5 @@ def read_observations(path: Path, header: bool | None) -> dict[str, list[str]]:
     names = rows[0] if header else [f"column {at + 1}" for at in range(len(columns))]
     if len(set(names)) < len(names):
         raise InputError(f"{path}: two columns have the same name.")
-    return {name: column[header:] for name, column in zip(names, columns, strict=True)}
+    start = 1 if header else 0
+    return {name: column[start:] for name, column in zip(names, columns, strict=True)}

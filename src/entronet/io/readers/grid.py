@@ -11,11 +11,7 @@ from entronet.core.errors import InputError, counted
 from entronet.io.lines import texts
 from entronet.io.readers import columns as roles
 from entronet.io.readers.columns import NUMBER
-from entronet.io.readers.text import (
-    MISSING,
-    Line,
-    cells,
-)
+from entronet.io.readers.text import MISSING, Line, cells
 
 THOUSANDS = r"^-?[1-9]\d{0,2}([.,]\d{3})+$"
 PLAIN_NUMBERS = "Save the numbers with a decimal point and no thousands separator."

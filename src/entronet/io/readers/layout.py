@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from entronet.core.arrays import Floats
 from entronet.core.dataset import TRANSCRIPTS, Dataset

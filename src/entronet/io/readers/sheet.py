@@ -42,7 +42,8 @@ def read_sheet(text: str, path: Path, samples: list[str]) -> Dataset:
     header, body = rows[at], rows[at + 1 :]
     if not body or known & set(header):
         raise InputError(f"{path} needs a header that names its columns.")
-    header = [""] * (len(body[0]) > len(header) and bool(body[0][-1])) + header  # as R writes it
+    if len(body[0]) > len(header) and body[0][-1]:  # R writes no heading above its row names
+        header = ["", *header]
     for number, row in zip(numbers[at + 1 :], body, strict=True):
         if any(row[len(header) :]):
             raise InputError(f"{path}, line {number} has more cells than the header.")
