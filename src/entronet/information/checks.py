@@ -19,6 +19,7 @@ UNITS = {"nats": 1.0, "bits": math.log(2)}
 
 
 def nats_in(unit: str) -> float:
+    """The size of a unit, by which a value in nats is divided."""
     if unit not in UNITS:
         raise InputError(f"The unit should be nats or bits, not {unit!r}.")
     return UNITS[unit]

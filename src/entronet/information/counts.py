@@ -50,6 +50,8 @@ def entropy(
 ) -> Value:
     """The entropy of the distribution from which `counts[..., cell]` were drawn.
 
+    The default is the James-Stein shrinkage estimator (Hausser 2006, section 2.4).
+
     Parameters
     ----------
     counts
@@ -77,7 +79,13 @@ def estimate(
     alphabet: float | None = None,
     pseudocount: float | None = None,
 ) -> Estimate:
-    """As `entropy`, with the standard deviation, intensity, structural zeros or frequencies."""
+    """The entropy, with the standard deviation, intensity, structural zeros or frequencies.
+
+    Parameters
+    ----------
+    counts, estimator, unit, alphabet, pseudocount
+        As for `entropy`. The estimator decides which fields of the `Estimate` are filled.
+    """
     name, chosen = choose(estimator, pseudocount)
     array = as_counts(counts, 1)
     parts: dict[str, list[Floats]] = {}
@@ -100,7 +108,15 @@ def mutual_information(
     unit: str = "nats",
     pseudocount: float | None = None,
 ) -> Value:
-    """I(X;Y) of `table[..., x, y]`. See `conditional_mutual_information` for the arguments."""
+    """The mutual information I(X;Y) = H(X) + H(Y) - H(X,Y) (Hausser 2006).
+
+    Parameters
+    ----------
+    table
+        The counts, as `table[..., x, y]`. `tabulate` makes them from labels.
+    estimator, form, unit, pseudocount
+        As for `conditional_mutual_information`.
+    """
     return conditional_mutual_information(
         table, estimator, given=0, form=form, unit=unit, pseudocount=pseudocount
     )
@@ -115,10 +131,12 @@ def conditional_mutual_information(
     unit: str = "nats",
     pseudocount: float | None = None,
 ) -> Value:
-    """I(X;Y|Z) of `table[..., x, y, z]`.
+    """The conditional mutual information I(X;Y|Z) = H(X,Z) + H(Y,Z) - H(X,Y,Z) - H(Z).
 
     Parameters
     ----------
+    table
+        The counts, as `table[..., x, y, z]`.
     given
         The number of variables held fixed, which are the last axes: 2 for `table[x, y, z1, z2]`.
     form

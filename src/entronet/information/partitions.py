@@ -40,7 +40,8 @@ def partitioned_nsb(
     """The entropy between groups of cells, plus the mean of that within them, each by NSB.
 
     This lessens NSB's bias on long-tailed distributions, if the cells of a group are about equally
-    likely. The groups must be fixed without a look at the counts.
+    likely. The groups must be fixed without a look at the counts. NSB is the estimator of
+    Nemenman, Shafee and Bialek.
 
     Parameters
     ----------
@@ -48,6 +49,8 @@ def partitioned_nsb(
         The counts in each group. Groups with no observation count too.
     sizes
         The number of cells in each group, which may be `math.inf`. By default, those listed.
+    unit
+        `nats` or `bits`.
     """
     return _partitioned(*_groups(groups, sizes), nats_in(unit))
 
@@ -63,6 +66,13 @@ def convergence(
 
     An estimate that still drifts is biased. It agrees with a lesser one if they differ by at most
     that one's standard deviation. Lesser data are the mean of several random subsamples.
+
+    Parameters
+    ----------
+    groups, sizes, unit
+        As for `partitioned_nsb`.
+    seed
+        Decides which observations the subsamples hold.
     """
     counts, cells = _groups(groups, sizes)
     scale, rng = nats_in(unit), np.random.default_rng(seed)

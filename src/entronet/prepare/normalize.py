@@ -14,6 +14,7 @@ from entronet.prepare.ties import is_coarse, keeping_limits, limits, rounded_lik
 
 
 def normalize(dataset: Dataset, method: str) -> Dataset:
+    """By the setting `normalize.method`. Under `auto`, the values tell their own kind."""
     if method == "none":
         return dataset.after("Left the values as given (normalize.method is none).")
     if method in ("auto", "quantile"):

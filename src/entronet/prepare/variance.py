@@ -17,7 +17,7 @@ def excess_variance(values: Floats) -> Floats:
 
 
 def excess_over_like(means: Floats, variances: Floats) -> Floats:
-    """The same, from the genes' means and variances."""
+    """`excess_variance`, from the genes' means and variances."""
     logs = np.log(variances.clip(1e-30))
     steps = np.array_split(np.argsort(means), np.clip(len(means) // GENES_A_STEP, 1, MOST_STEPS))
     centres, usual = ([np.median(each[step]) for step in steps] for each in (means, logs))
