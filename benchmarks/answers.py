@@ -1,9 +1,9 @@
 """How well regulators, changed links and modules are found, and how seldom chance gives any.
 
-    python benchmarks/answers.py DATA ranks|targets|labels|activity|links|modules
+    python benchmarks/answers.py DATA ranks|targets|labels|activity|scoring|links|modules
 
-DATA has geo/ and cohorts/, with the files named below. `activity` needs decoupler, and `modules`
-R's WGCNA, whose result and time it keeps in the current folder.
+DATA has geo/ and cohorts/, with the files named below. `activity` and `scoring` need decoupler, and
+`modules` R's WGCNA, whose result and time it keeps in the current folder.
 """
 
 import subprocess
@@ -175,6 +175,19 @@ def activity(runs: int = 20) -> Rows:
         yield *design, *(f"{area:.3f}" for area in np.mean(areas, axis=0))
 
 
+def scoring() -> Rows:
+    """Seconds to find the regulons and score each sample, and for ULM to do only the second."""
+    import decoupler
+
+    yield "Cohort", "entronet", "ULM"
+    for name in ("GSE994", "breast_scanb"):
+        dataset, found = cohort(name), learnt(name)[0]
+        ends = np.array(found.names)[found.regulator], np.array(found.genes)[found.target]
+        net = pd.DataFrame({"source": ends[0], "target": ends[1], "weight": found.mor})
+        ulm = partial(decoupler.mt.ulm, dataset.expression.T, net)
+        yield name, *(f"{best_time(work):.2f}" for work in (partial(regulons, dataset, None), ulm))
+
+
 def links(runs: int = 10) -> Rows:
     """Of 4,000 genes in 80 and 180 samples, 50 pairs correlate at 0.85 in one group alone."""
     yield "Linked in", "Means", "Found", "False", "Links without the pairs"
@@ -234,7 +247,7 @@ def module_scores() -> Rows:
 
 
 if __name__ == "__main__":
-    tables = {each.__name__: each for each in (ranks, targets, labels, activity, links)}
+    tables = {each.__name__: each for each in (ranks, targets, labels, activity, scoring, links)}
     for at, row in enumerate((tables | {"modules": module_scores})[sys.argv[2]]()):
         print(f"| {' | '.join(map(str, row))} |", flush=True)
         if not at:
