@@ -30,3 +30,8 @@ def test_a_weight_with_a_typeset_minus_keeps_its_size(saved):
 def test_a_cell_of_a_gene_set_may_hold_several_genes(saved):
     path = saved("one\tna\tA, B,C\ntwo\tna\tD;E\tF,0.5\n", "sets.gmt")
     assert read_sets(path) == {"one": ["A", "B", "C"], "two": ["D", "E", "F"]}
+
+
+def test_the_numbers_of_papers_are_no_weights(saved):
+    table = "TF,Target,PMID,Effect\nMYC,CDK4,10688915,Activation\nMYC,CDKN1A,12545156,Repression\n"
+    assert read_targets(saved(table))[2] == [1, -1]

@@ -72,6 +72,9 @@ def _weights(scores: list[float] | None, header: list[str], rows: list[list[str]
 
     A column that is headed as the signs' decides them. Without one, any later cell may.
     """
+    known = [score for score in scores or [] if math.isfinite(score)]
+    if known and max(known) > 1000 and all(score % 1 == 0 for score in known):
+        scores = None  # PubMed's numbers, or years
     headings = list(enumerate(map(plain, header)))
     named = [at for kind in _SIGN_HEADINGS for at, name in headings if re.fullmatch(kind, name)]
     if not named:
