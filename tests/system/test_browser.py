@@ -112,7 +112,8 @@ def test_the_mouse_walks_the_network_and_the_history_follows(page, small):
         page.click_at(page.all(f"#graph .neighbour {part}")[-1])
         page.shows(walked[-1], "aracne")
         assert page.texts("#edges td:first-child") == partners(edges, walked[-1])
-        assert page.box(page.all("#graph")[0]) == place
+        # Firefox at times rounds its scrolling to the next pixel. A line of text is 24.
+        assert page.box(page.all("#graph")[0]) == pytest.approx(place, abs=1.01)
     Select(page.all("#list")[0]).select_by_value("ranking")
     page.shows(walked[-1], "ranking")
     page.driver.refresh()
