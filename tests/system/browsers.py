@@ -74,7 +74,8 @@ class Page:
         assert [self.all(s)[0].get_property("value") for s in ("#search", "#list")] == [gene, list_]
 
     def box(self, element):
-        return self.driver.execute_script("return arguments[0].getBoundingClientRect()", element)
+        script = "return arguments[0].getBoundingClientRect().toJSON()"
+        return self.driver.execute_script(script, element)
 
     def reveal(self, element):
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
