@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import betaincinv
 
-from entronet.analysis.space import Space, of_length_one, whitened
-from entronet.core.arrays import Floats, Integers
+from entronet.analysis.space import Space, whitened
+from entronet.core.arrays import Floats, Integers, row_batches
+from entronet.core.ranks import of_length_one
 
 SMALLEST = 5
 MOST_COMPONENTS = 160
@@ -68,7 +69,8 @@ def agreement(rows: Floats, member: Integers) -> Floats:
 
 def _each_module(member: Integers) -> Iterator[tuple[int, Integers, Floats]]:
     """Its number, its genes and their signs."""
-    order, ends = np.argsort(abs(member), kind="stable"), np.bincount(abs(member)).cumsum()
+    modules = abs(member).astype(np.uint16)  # which NumPy sorts in one pass
+    order, ends = np.argsort(modules, kind="stable"), np.bincount(modules).cumsum()
     for module, own in enumerate(np.split(order, ends[:-1])):
         if module and len(own):
             yield module, own, np.sign(member[own]).astype(np.float32)
@@ -79,9 +81,11 @@ def _independent_components(white: Floats) -> Floats:
     white = white * np.float32(np.sqrt(len(white)))
     turn = np.eye(white.shape[1], dtype=np.float32)
     for _ in range(15):
-        sources = white @ turn
-        sizes = abs(sources)
-        step = white.T @ (sources * sizes) / len(white) - 2 * sizes.mean(axis=0) * turn
+        step = np.zeros_like(turn)
+        for rows in row_batches(white):
+            sources = white[rows] @ turn
+            sizes = abs(sources)
+            step += white[rows].T @ (sources * sizes) - 2 * sizes.sum(axis=0) * turn
         left, _, right = np.linalg.svd(step)
         turn = left @ right
     return np.asarray(white @ turn)
@@ -89,10 +93,11 @@ def _independent_components(white: Floats) -> Floats:
 
 def _nearest(points: Floats, member: Integers) -> Integers:
     """One step of k-means by angle, in which no gene counts towards its own module's centre."""
-    cosines = points @ of_length_one(sums(points, member)).T
-    cosines[np.arange(len(points)), abs(member)] = np.sign(member) * agreement(points, member)
-    best = np.maximum(cosines, -OPPOSED * cosines).argmax(axis=1)
-    return np.asarray(np.where(cosines[np.arange(len(points)), best] < 0, -best, best))
+    cosines, genes = points @ of_length_one(sums(points, member)).T, np.arange(len(points))
+    cosines[genes, abs(member)] = np.sign(member) * agreement(points, member)
+    along, against = cosines.argmax(axis=1), cosines.argmin(axis=1)
+    is_along = cosines[genes, along] >= -OPPOSED * cosines[genes, against]
+    return np.where(is_along, along, -against)
 
 
 def _adopted(profiles: Floats, member: Integers) -> Integers:

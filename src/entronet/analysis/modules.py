@@ -10,15 +10,17 @@ from threadpoolctl import threadpool_limits
 
 from entronet.analysis.knowledge import GeneSets
 from entronet.analysis.rates import q_values
-from entronet.analysis.space import gene_space, of_length_one
+from entronet.analysis.space import gene_space
 from entronet.analysis.tables import Table, table_writer
 from entronet.analysis.traits import explained, p_values, traits_of
 from entronet.core.arrays import Floats, Integers
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few
+from entronet.core.ranks import of_length_one
 from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, stage
 from entronet.io.tables import write_matrix
+from entronet.prepare.axes import profiles
 
 HUBS = 8
 FDR = 0.05
@@ -61,7 +63,7 @@ def modules(dataset: Dataset, own_sets: GeneSets | None) -> Modules:
     genes = [dataset.features[row] for row in by_name]
     sets = _placed(own_sets, dataset, genes)
     with threadpool_limits(1):  # the sums of BLAS differ with its threads
-        space = gene_space(dataset.values[by_name])
+        space = gene_space(profiles(dataset.values[by_name]))
         independent = dataset.independent_values.shape[1] * dataset.freedom
         member = _largest_first(membership(space, independent))
         eigengenes, fit = _eigengenes(space.profiles, member)
@@ -115,18 +117,18 @@ def _largest_first(member: Integers) -> Integers:
     return np.asarray(signed, np.int32)
 
 
-def _eigengenes(profiles: Floats, member: Integers) -> tuple[Floats, Floats]:
+def _eigengenes(genes: Floats, member: Integers) -> tuple[Floats, Floats]:
     """Each module's first principal component, and each gene's correlation with its own."""
-    found = np.empty((abs(member).max(), profiles.shape[1]), np.float32)
+    found = np.empty((abs(member).max(), genes.shape[1]), np.float32)
     fit = np.full(len(member), np.nan, np.float32)
     for at in range(len(found)):
         own = np.flatnonzero(abs(member) == at + 1)
-        rows, weights = profiles[own], np.sign(member[own]).astype(np.float32)
+        rows, weights = genes[own], np.sign(member[own]).astype(np.float32)
         for _ in range(20):  # the power method
             found[at] = of_length_one((weights @ rows)[None])
             weights = rows @ found[at]
         fit[own] = weights
-    return found * np.float32(np.sqrt(profiles.shape[1] - 1)), fit
+    return found * np.float32(np.sqrt(genes.shape[1] - 1)), fit
 
 
 def _traits_followed(eigengenes: Floats, dataset: Dataset) -> Table:

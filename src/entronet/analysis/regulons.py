@@ -14,6 +14,7 @@ from entronet.analysis.targets import best_targets
 from entronet.core.arrays import Floats, Integers, Mask
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few, counted
+from entronet.core.ranks import ranks_of, standardised
 from entronet.core.size import Cost
 from entronet.core.stage import Output, Parent, stage
 from entronet.io.tables import Column, Numbered, write_matrix, write_table
@@ -96,17 +97,16 @@ def regulons(dataset: Dataset, known: KnownTargets | None) -> Regulons:
     given, notes = _known(dataset, known) if known else ({}, [])
     found = dict(given)
     activity: Floats = np.empty((0, len(dataset.samples)), np.float32)
-    with threadpool_limits(1):  # the sums of BLAS differ with its threads
-        if len(sources := _regulators(dataset)):
-            space = gene_space(dataset.values)
-            best = best_targets(dataset.values, space, sources, REGULON_TARGETS)
-            for gene, *rest in zip(sources, *best, strict=True):
+    if len(sources := _regulators(dataset)) or given:
+        with threadpool_limits(1):  # the sums of BLAS differ with its threads
+            ranks = standardised(ranks_of(dataset.values))
+            rows = profiles(dataset.values, ranks)
+            for gene, regulon in _inferred(ranks, rows, sources).items():
                 name = dataset.features[gene]
-                found[f"{name} (inferred)" if name in given else name] = Regulon(gene, *rest)
-        if found:
-            rows = space.profiles if len(sources) else profiles(dataset.values)
+                found[f"{name} (inferred)" if name in given else name] = regulon
             is_known = ~np.isnan(dataset.values)
-            activity = np.array([_activity(each, rows, is_known) for each in found.values()])
+            scores = standard_scores(rows, is_known)
+            activity = np.array([_activity(each, scores, is_known) for each in found.values()])
     every, nothing = found.values(), np.empty(0, np.float32)
     return Regulons(
         names=list(found),
@@ -123,11 +123,18 @@ def regulons(dataset: Dataset, known: KnownTargets | None) -> Regulons:
     )
 
 
-def _activity(regulon: Regulon, rows: Floats, is_known: Mask) -> Floats:
+def _inferred(ranks: Floats, rows: Floats, sources: Integers) -> dict[int, Regulon]:
+    if not len(sources):
+        return {}
+    best = best_targets(ranks, gene_space(rows), sources, REGULON_TARGETS)
+    return {gene: Regulon(gene, *rest) for gene, *rest in zip(sources, *best, strict=True)}
+
+
+def _activity(regulon: Regulon, scores: Floats, is_known: Mask) -> Floats:
     """In each sample, from the targets that it has. Joined cohorts may each lack some."""
-    known, sizes = is_known[regulon.targets], abs(regulon.weights)
-    total = regulon.weights @ standard_scores(rows[regulon.targets], known)
-    return np.asarray(total / (sizes @ known / sizes.sum()).clip(LEAST_KNOWN), np.float32)
+    weights = regulon.weights
+    share = abs(weights) @ is_known[regulon.targets] / abs(weights).sum()
+    return np.asarray(weights @ scores[regulon.targets] / share.clip(LEAST_KNOWN), np.float32)
 
 
 def _regulators(dataset: Dataset) -> Integers:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from entronet.core.arrays import Floats
-from entronet.prepare.axes import leading_axes, profiles
+from entronet.core.ranks import of_length_one
+from entronet.prepare.axes import leading_axes
 
 MOST_AXES = 200
 
@@ -17,10 +18,9 @@ class Space:
     squares: Floats  # the sum of squares along each axis
 
 
-def gene_space(values: Floats) -> Space:
-    rows = profiles(values)
-    axes, squares = leading_axes(rows, MOST_AXES)
-    return Space(rows, rows @ axes, squares)
+def gene_space(profiles: Floats) -> Space:
+    axes, squares = leading_axes(profiles, MOST_AXES)
+    return Space(profiles, profiles @ axes, squares)
 
 
 def whitened(space: Space, axes: int, ridge: float) -> Floats:
@@ -29,7 +29,3 @@ def whitened(space: Space, axes: int, ridge: float) -> Floats:
     The product of two is their partial correlation under a ridge, but for a factor for each gene.
     """
     return of_length_one(space.loadings[:, :axes] / np.sqrt(space.squares[:axes] + ridge))
-
-
-def of_length_one(rows: Floats) -> Floats:
-    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12))

@@ -3,21 +3,23 @@
 import numpy as np
 
 from entronet.analysis.space import Space, whitened
-from entronet.core.arrays import LANES, Floats, Integers
-from entronet.core.ranks import ranks_of, standardised
+from entronet.core.arrays import Floats, Integers
+
+AT_ONCE = 128
+"""Regulators that are compared with all genes in one product."""
 
 
 def best_targets(
-    values: Floats, space: Space, regulators: Integers, count: int
+    ranks: Floats, space: Space, regulators: Integers, count: int
 ) -> tuple[Integers, Floats, Floats]:
     """[regulator, place]: the targets, the best first, their Spearman's correlation with the
-    regulator, and their partial correlation over that of the best."""
+    regulator, and their partial correlation over that of the best. `ranks` are standardised."""
     points = whitened(space, len(space.squares), float(space.squares.mean()))
-    ranks, count = standardised(ranks_of(values)), min(count, len(values) - 1)
-    parts = []
-    for first in range(0, len(regulators), LANES):
-        own = regulators[first : first + LANES]
-        likeness = abs(points[own] @ points.T)
+    count, parts = min(count, len(ranks) - 1), []
+    for first in range(0, len(regulators), AT_ONCE):
+        own = regulators[first : first + AT_ONCE]
+        likeness = points[own] @ points.T
+        np.abs(likeness, out=likeness)
         likeness[np.arange(len(own)), own] = -1
         best = np.sort(np.argpartition(likeness, -count, axis=1)[:, -count:], axis=1)
         order = np.argsort(-np.take_along_axis(likeness, best, axis=1), axis=1, kind="stable")

@@ -1,5 +1,6 @@
 """The `entronet` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import gc
 import io
 import sys
 from typing import Any
@@ -62,3 +63,5 @@ def main() -> None:
         app(arguments[:split], prog_name="entronet", obj=arguments[split + 1 :])
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()  # spares the exit a search through all that was imported

@@ -97,8 +97,7 @@ def run(
     for none. Options after -- go to Snakemake.
     """
     given = dict(locals())
-    # NumPy's idle threads would slow Snakemake's start. It sets this anew for each job.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    _tune_libraries()
     from entronet.workflow.driver import sole_driver, use_writable_caches
     from entronet.workflow.launch import launch, standing_by
 
@@ -134,6 +133,17 @@ def run(
             refresh_index(results, provenances(results))
             if len(plan.results) > 1:
                 print(f"All results: {results / 'index.html'}")
+
+
+def _tune_libraries() -> None:
+    """Set what libraries read as they are loaded, here and in the jobs."""
+    # NumPy's idle threads would slow Snakemake's start. It sets this anew for each job.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Left alone, malloc hands each freed array back to the system and takes it again page by page,
+    # which is a tenth of a run.
+    malloc = {"hugetlb": 1, "mmap_threshold": 2**25, "trim_threshold": 2**27, "top_pad": 2**24}
+    tunables = ":".join(f"glibc.malloc.{name}={value}" for name, value in malloc.items())
+    os.environ.setdefault("GLIBC_TUNABLES", tunables)
 
 
 def inspect(

@@ -45,15 +45,31 @@ def means_by(group: Integers, rows: Floats) -> Floats:
     return np.asarray(total / np.where(known, known, np.nan), rows.dtype)
 
 
+def means(values: Floats) -> Floats:
+    """Of each row's known values. `nanmean` would copy the matrix even if all are known."""
+    return _by_row(np.mean, np.nanmean, values)
+
+
 def variances(values: Floats) -> Floats:
-    """Of each row's known values. `nanvar` of the whole matrix would copy it several times."""
+    """Of each row's known values."""
+    return _by_row(np.var, np.nanvar, values)
+
+
+def _by_row(quick: Callable[..., Floats], careful: Callable[..., Floats], values: Floats) -> Floats:
     parts = []
     for rows in row_batches(values):
-        some = np.var(values[rows], axis=1)
+        some = quick(values[rows], axis=1)
         if (has_gaps := np.isnan(some)).any():
-            some[has_gaps] = np.nanvar(values[rows][has_gaps], axis=1)
+            some[has_gaps] = careful(values[rows][has_gaps], axis=1)
         parts.append(some)
     return np.concatenate(parts)
+
+
+def medians(values: Floats) -> Floats:
+    """Of each row's known values. `nanmedian` takes five times as long as sorting."""
+    last = np.count_nonzero(~np.isnan(values), axis=1) - 1
+    ordered, rows = np.sort(values, axis=1), np.arange(len(values))
+    return np.asarray((ordered[rows, last // 2] + ordered[rows, (last + 1) // 2]) / 2)
 
 
 def margins(codes: Codes, bins: int) -> Integers:

@@ -3,22 +3,22 @@
 import numpy as np
 
 from entronet.core.arrays import Floats, Mask, row_batches
-from entronet.core.ranks import ranks_of, standardised
+from entronet.core.ranks import of_length_one, ranks_of, standardised
 
 EXACT_UP_TO = 600
 """Samples. With more, the axes are sought in a random subspace (Halko et al. 2011)."""
 
 
-def profiles(values: Floats) -> Floats:
+def profiles(values: Floats, ranks: Floats | None = None) -> Floats:
     """Rows of mean 0 and length 1, halfway between the values and their ranks.
 
     Values show a gene that is on in a few samples, and ranks keep one outlier from ruling it.
+    `ranks`, standardised, saves finding them again.
     """
     result = np.empty(values.shape, np.float32)
     for rows in row_batches(values):
-        result[rows] = standardised(
-            standardised(values[rows]) + standardised(ranks_of(values[rows]))
-        )
+        ranked = standardised(ranks_of(values[rows])) if ranks is None else ranks[rows]
+        result[rows] = of_length_one(standardised(values[rows]) + ranked)
     return result
 
 

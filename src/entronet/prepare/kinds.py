@@ -20,7 +20,7 @@ LARGEST_LOGARITHM = 50
 def kind_of_values(dataset: Dataset) -> tuple[str, str]:
     """The method that suits the values, and the reason."""
     values = dataset.values[:: dataset.values.size // 2_000_000 + 1]
-    values = values[~np.isnan(values)]
+    values = np.sort(values[~np.isnan(values)])  # which makes each quantile quick
     low, high = np.nanmin(dataset.values), np.nanmax(dataset.values)
     span, negative = f"they run from {low:,.3g} to {round(high, 2):,.12g}", np.mean(values < 0)
     named, word = _announced(dataset)

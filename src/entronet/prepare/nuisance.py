@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Integers, Mask, row_batches
+from entronet.core.arrays import Floats, Integers, Mask, means, row_batches
 from entronet.core.dataset import Dataset
 from entronet.core.errors import counted
 from entronet.core.ranks import standardised
@@ -86,11 +86,11 @@ def remove_background(dataset: Dataset) -> Dataset:
     """If the faintest genes all rise and fall together, free them of that, and any brighter ones
     among which nine in ten go the same way with them."""
     values, genes = dataset.values, len(dataset.values)
-    means = np.nanmean(values, axis=1)
+    levels = means(values)
     # A background is told from a programme by sparing genes that are several times as bright.
-    if genes < 3 * FEWEST_GENES or np.ptp(np.quantile(means, [0.02, 0.98])) < 2:
+    if genes < 3 * FEWEST_GENES or np.ptp(np.quantile(levels, [0.02, 0.98])) < 2:
         return dataset
-    rising = np.argsort(means, kind="stable")
+    rising = np.argsort(levels, kind="stable")
     tiers = np.array_split(rising, min(genes // FEWEST_GENES, 50))
     if not moves_all(values[tiers[0]]):
         return dataset

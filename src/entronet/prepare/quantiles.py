@@ -3,8 +3,8 @@
 import numpy as np
 
 from entronet.core.arrays import Floats
-from entronet.core.ranks import sorted_rows
-from entronet.prepare.ties import keeping_floor, mean_ranks
+from entronet.core.ranks import mean_ranks, sorted_rows
+from entronet.prepare.ties import keeping_floor
 
 
 def quantiles(values: Floats, outer: int = 0) -> Floats:
@@ -30,7 +30,7 @@ def quantiles(values: Floats, outer: int = 0) -> Floats:
         if count == len(values):  # a mean rank is then a place in the target, or halfway to one
             new = halves[(2 * mean_ranks(old)).astype(np.intp)]
         else:
-            new = np.interp(mean_ranks(old) / max(count - 1, 1), positions, target)
+            new = np.interp(mean_ranks(old) / np.float64(max(count - 1, 1)), positions, target)
         if 0 < 2 * outer < count:
             new[:outer] = old[:outer] + (new[outer] - old[outer])
             new[-outer:] = old[-outer:] + (new[-outer - 1] - old[-outer - 1])

@@ -7,7 +7,7 @@ one minus the correlation of standardised genes. Among unrelated tumours, widths
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Integers
+from entronet.core.arrays import Floats, Integers, means
 from entronet.core.ranks import standardised
 from entronet.prepare.ties import tied_floor
 
@@ -32,7 +32,7 @@ def find_groups(values: Floats, *, only_copies: bool) -> tuple[Groups, Groups]:
     genes, samples = values.shape
     if samples > MOST_SAMPLES:
         return [], []
-    best = np.argsort(-np.nanmean(values, axis=1), kind="stable")
+    best = np.argsort(-means(values), kind="stable")
     usable = values[best[:MOST_GENES]]
     values = usable[: max(genes // 2, ENOUGH_GENES)]
     if genes < FEWEST_GENES or tied_floor(values).mean() > 0.5:  # sparse cells are never repeats

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from entronet.core.arrays import Integers, Mask
+from entronet.core.arrays import Integers, Mask, medians
 from entronet.core.characteristics import labels_of
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few, counted
@@ -85,7 +85,7 @@ def flag_outliers(dataset: Dataset) -> Dataset:
     values = dataset.values[:: len(dataset.values) // 5000 + 1]
     if len(values) < 50:
         return dataset
-    squares = (values - np.nanmedian(values, axis=1, keepdims=True)) ** 2
+    squares = (values - medians(values)[:, None]) ** 2
     distance = np.sqrt(np.nansum(squares, axis=0) / np.maximum(np.isfinite(squares).sum(axis=0), 1))
     usual = np.median(distance)
     far = distance > max(1.5 * usual, usual + 5 * 1.48 * np.median(abs(distance - usual)))

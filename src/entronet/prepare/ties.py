@@ -1,25 +1,15 @@
-"""Ranks with ties, and the ties that no step may break."""
+"""The ties that no step may break."""
 
 import numpy as np
 
 from entronet.core.arrays import Floats, Mask, row_batches
 
 
-def mean_ranks(ordered: Floats) -> Floats:
-    """The ranks, from 0, of sorted values. Tied values take their mean rank."""
-    ranks = np.arange(len(ordered), dtype=float)
-    is_tied = np.r_[False, ordered[1:] == ordered[:-1], False].view(np.int8)
-    firsts, lasts = np.flatnonzero(np.diff(is_tied)).reshape(-1, 2).T
-    ranks[(is_tied[:-1] | is_tied[1:]).view(bool)[: len(ranks)]] = np.repeat(
-        (firsts + lasts) / 2, lasts - firsts + 1
-    )
-    return ranks
-
-
 def tied_floor(values: Floats) -> Mask:
     """The values that are tied at their gene's lowest, such as zeros."""
     floor = values == np.fmin.reduce(values, axis=1, keepdims=True)
-    return np.asarray(floor & (floor.sum(axis=1, keepdims=True) > 1))
+    floor[np.count_nonzero(floor, axis=1) < 2] = False
+    return np.asarray(floor)
 
 
 def keeping_floor(before: Floats, after: Floats) -> Floats:
@@ -29,8 +19,9 @@ def keeping_floor(before: Floats, after: Floats) -> Floats:
     """
     result = np.empty(after.shape, np.float32)
     for rows in row_batches(result):
-        lowest = np.fmin.reduce(after[rows], axis=1, keepdims=True)
-        result[rows] = np.where(tied_floor(before[rows]), lowest, after[rows])
+        result[rows] = after[rows]
+        lowest = np.fmin.reduce(result[rows], axis=1, keepdims=True)
+        np.copyto(result[rows], lowest, where=tied_floor(before[rows]))
     return result
 
 

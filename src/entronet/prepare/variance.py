@@ -13,7 +13,7 @@ def excess_variance(values: Floats) -> Floats:
 
     Faint genes are the noisiest, so by variance alone they would be chosen first.
     """
-    return excess_over_like(np.nanmean(values, axis=1), arrays.variances(values))
+    return excess_over_like(arrays.means(values), arrays.variances(values))
 
 
 def excess_over_like(means: Floats, variances: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """What the report, the studies and the index share: one look, and figures inside the page."""
 
 from base64 import b64encode
+from functools import cache
 from typing import Any
 
 import jinja2
@@ -16,13 +17,24 @@ PINK, SKY, GREY = "#CC79A7", "#56B4E9", "#666666"
 
 def fill(template: str, /, **values: Any) -> str:
     """A page from a template in the package. Values are escaped, so names from a file stay text."""
+    return _templates().get_template(template).render(values)
+
+
+def compile_report() -> None:
+    """Do early what takes half of a small report's time."""
+    for path in (PACKAGE / "report").rglob("*.html"):
+        _templates().get_template(path.relative_to(PACKAGE).as_posix())
+
+
+@cache
+def _templates() -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(PACKAGE), autoescape=True, undefined=jinja2.StrictUndefined
     )
     pages.filters |= {"number": "{:,}".format, "counted": counted, "embedded": _embedded}
     pages.filters |= {"listed": listed, "rate": _rate, "percent": "{:.0%}".format}
     pages.filters |= {"trait": trait_in_words}
-    return pages.get_template(template).render(values)
+    return pages
 
 
 def _rate(q: float) -> str:

@@ -10,6 +10,7 @@ import runpy
 import signal
 import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from importlib import import_module
@@ -19,8 +20,17 @@ from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import Any
 
-_SHARED = "entronet.io.lines", "xopen", "entronet.information.kernels.ready"
-"""What several jobs import. Each is loaded when no job waits."""
+from entronet.workflow.receipts import installed
+
+
+def _warming() -> Iterator[object]:
+    """Load what a long run's jobs need, a step at a time. The first stages leave a core idle."""
+    for module in ("numba", "entronet.information.kernels.ready", "entronet.io.lines", "xopen"):
+        yield import_module(module)
+    yield import_module("entronet.report.evidence")
+    yield import_module("matplotlib.backends.backend_svg")
+    yield import_module("entronet.report.pages").compile_report()
+    yield installed()
 
 
 class Forks:
@@ -42,7 +52,7 @@ class Forks:
 
     def prepare_for_many(self) -> None:
         """Have the server load the libraries that are worth it only for several jobs."""
-        self._pipe.send(list(_SHARED))
+        self._pipe.send(None)
 
     def run(self, arguments: list[str], log: str) -> int:
         """Run a script with its arguments, and return its exit code."""
@@ -72,18 +82,18 @@ def _serve(pipe: Connection) -> None:
     """Until the pipe is closed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     jobs: dict[int, tuple[int, Any]] = {}
-    modules: list[str] = []
+    steps, is_warming = _warming(), False
     while True:
-        if not (ready := wait([pipe, *jobs], timeout=0 if modules else None)):
-            import_module(modules.pop(0))
+        if not (ready := wait([pipe, *jobs], timeout=0 if is_warming else None)):
+            is_warming = next(steps, StopIteration) is not StopIteration
             gc.freeze()  # a fork that collects garbage would copy every page
         for each in ready:
             if isinstance(each, int):
                 number, job = jobs.pop(each)
                 job.join()
                 pipe.send((number, job.exitcode))
-            elif isinstance(request := pipe.recv(), list):
-                modules = request
+            elif (request := pipe.recv()) is None:
+                is_warming = True
             else:
                 job = get_context("fork").Process(target=_run_script, args=request[1:])
                 job.start()

@@ -9,7 +9,8 @@ from entronet.core.ranks import ranks_of
 def equal_frequency(ranks: Floats, bins: int) -> Codes:
     """Bin floor(bins * rank / n)."""
     n = np.count_nonzero(~np.isnan(ranks), axis=1, keepdims=True)
-    return _cut(ranks, np.zeros(n.shape), n.astype(float), bins)
+    # Single precision is exact here: bins * rank is a multiple of a half, and under 2²².
+    return _cut(ranks, np.zeros(n.shape, np.float32), n.astype(np.float32), bins)
 
 
 def bin_codes(values: Floats, method: str, bins: int, ranks: Floats | None = None) -> Codes:
@@ -46,6 +47,8 @@ def _cut(values: Floats, low: Floats, span: Floats, bins: int) -> Codes:
     codes = np.empty(values.shape, np.uint8)
     span = np.where(span > 0, span, 1)
     for rows in row_batches(values):
-        position = (values[rows] - low[rows]) * bins / span[rows]
-        codes[rows] = np.fmin(np.minimum(position, bins - 1), MISSING)
+        position = values[rows] - low[rows]
+        position *= bins
+        position /= span[rows]
+        codes[rows] = np.fmin(position.clip(max=bins - 1), MISSING)
     return codes

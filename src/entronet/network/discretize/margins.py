@@ -30,7 +30,10 @@ def margin_classes(codes: Codes, bins: int, most: int, *, ordered: bool) -> Inte
     The first class forms round the most even gene, and each further one round the gene least like
     those before. So a rare, odd gene gets a class of its own before common ones are told apart.
     """
-    counts, of_gene = np.unique(margins(codes, bins), axis=0, return_inverse=True)
+    every = margins(codes, bins)
+    as_bytes = every.astype(">u2").view(f"V{2 * bins + 2}").ravel()  # ten times as quick as rows
+    _, firsts, of_gene = np.unique(as_bytes, return_index=True, return_inverse=True)
+    counts = every[firsts]
     filled = counts[:, :bins]
     if ordered:  # the shares in the lowest and the highest bins, which set the null's far tail
         filled = np.hstack([filled.cumsum(axis=1), filled[:, ::-1].cumsum(axis=1)]) / (bins + 1)
@@ -45,4 +48,4 @@ def margin_classes(codes: Codes, bins: int, most: int, *, ordered: bool) -> Inte
         to_new = np.linalg.norm(shapes - shapes[distance.argmax()], axis=1)
         classes[to_new < distance] = number
         distance = np.minimum(distance, to_new)
-    return classes[of_gene.ravel()]
+    return classes[of_gene]
