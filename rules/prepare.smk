@@ -6,6 +6,7 @@ rule prepare:
         dataset="cache/prepare/{cache_key}/dataset.npz",
     log:
         "logs/prepare/{cache_key}.log",
+    threads: wiring.threads
     resources:
         **wiring.resources,
     params:

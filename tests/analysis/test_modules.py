@@ -21,15 +21,18 @@ from entronet.genes import gene_sets
 )
 @pytest.mark.parametrize("missing", [0, 0.1])
 def test_planted_blocks_are_the_modules(sizes, loose, missing):
-    values, factors = with_blocks(1, sizes, loose)
-    values[::5] *= -1
-    values[np.random.default_rng(0).random(values.shape) < missing] = np.nan
-    found = modules(dataset_of(values), None)
-    planted = np.arange(1, len(sizes) + 1).repeat(sizes)
-    assert np.mean(found.of_genes[: len(planted)] == planted) > 0.95
-    assert np.count_nonzero(found.of_genes[len(planted) :]) <= 0.05 * loose + 1
-    assert np.diag(np.corrcoef(found.eigengenes[: len(sizes)], factors), len(sizes)).min() > 0.9
-    assert np.nanmax(found.membership[: len(planted) : 5]) < 0
+    planted, placed = np.arange(1, len(sizes) + 1).repeat(sizes), []
+    for seed in range(1, 6):
+        values, factors = with_blocks(seed, sizes, loose)
+        values[::5] *= -1
+        values[np.random.default_rng(0).random(values.shape) < missing] = np.nan
+        found = modules(dataset_of(values), None)
+        placed.append(np.mean(found.of_genes[: len(planted)] == planted))
+        assert np.count_nonzero(found.of_genes[len(planted) :]) <= 0.05 * loose + 1
+        along = np.diag(np.corrcoef(found.eigengenes[: len(sizes)], factors), len(sizes))
+        assert along.min() > 0.9
+        assert np.nanmax(found.membership[: len(planted) : 5]) < 0
+    assert np.mean(placed) > 0.97
 
 
 @pytest.mark.parametrize("shape", [(2, 8), (9, 8), (1500, 12), (1500, 60), (100, 700)])

@@ -97,7 +97,7 @@ def _nearest(points: Floats, member: Integers) -> Integers:
     cosines[genes, abs(member)] = np.sign(member) * agreement(points, member)
     along, against = cosines.argmax(axis=1), cosines.argmin(axis=1)
     is_along = cosines[genes, along] >= -OPPOSED * cosines[genes, against]
-    return np.where(is_along, along, -against)
+    return np.asarray(np.where(is_along, along, -against))
 
 
 def _adopted(profiles: Floats, member: Integers) -> Integers:

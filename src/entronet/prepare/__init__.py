@@ -50,6 +50,7 @@ def prepare(
     time: str | None = None,
     series: str | None = None,
     perturbed: str | None = None,
+    threads: int = 1,
 ) -> Dataset:
     """Choose samples, normalise, and choose genes. Arguments are named after their settings."""
     dataset = select_samples(drop_total(dataset), select)
@@ -63,7 +64,7 @@ def prepare(
         dataset = drop_uninformative(collapse_to_genes(dataset))
         dataset = match_regulators(flag_outliers(regress(dataset, covariates)))
         courses = time_courses(dataset, time, series, unit)
-        dataset, individual = individuals(dataset, unit, covariates, courses)
+        dataset, individual = individuals(dataset, unit, covariates, courses, threads)
         dataset, column = join_replicates(dataset, individual, courses, time, covariates)
         dataset = drop_uninformative(keep_genes(dataset, most_variable, perturbed))
         check_pairs(dataset)

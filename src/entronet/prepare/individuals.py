@@ -21,7 +21,11 @@ PERSON = re.compile(r"(donor|patient|subject|individual|participant)[\s_.-]?(id|
 
 
 def individuals(
-    dataset: Dataset, unit: str | None, covariates: Sequence[str], courses: Sequence[Course] = ()
+    dataset: Dataset,
+    unit: str | None,
+    covariates: Sequence[str],
+    courses: Sequence[Course],
+    threads: int,
 ) -> tuple[Dataset, Integers]:
     """Each sample's individual, from 0: as `unit` declares, or else by repeats. Copies always join.
 
@@ -30,7 +34,7 @@ def individuals(
     individual = np.arange(len(dataset.samples))
     if unit and unit.strip().lower() == "sample":
         return dataset, individual
-    repeats, clusters = find_groups(dataset.values, only_copies=bool(unit))
+    repeats, clusters = find_groups(dataset.values, threads, only_copies=bool(unit))
     declared = _sharing(characteristic(dataset, unit)) if unit else []
     if unit and is_covariate(unit, covariates):
         declared = []  # what its samples share has been regressed out

@@ -9,6 +9,7 @@ import numpy as np
 
 from entronet.core.arrays import Floats, Integers, means
 from entronet.core.ranks import standardised
+from entronet.core.threads import in_order
 from entronet.prepare.ties import tied_floor
 
 Groups = list[Integers]
@@ -27,7 +28,7 @@ DESIGN, MOST_BY_DESIGN = 0.8, 4
 """The same where nearly all samples have such fellows, which is no chance."""
 
 
-def find_groups(values: Floats, *, only_copies: bool) -> tuple[Groups, Groups]:
+def find_groups(values: Floats, threads: int, *, only_copies: bool) -> tuple[Groups, Groups]:
     """The samples that repeat one another, and any clusters into which nearly all samples fall."""
     genes, samples = values.shape
     if samples > MOST_SAMPLES:
@@ -37,7 +38,7 @@ def find_groups(values: Floats, *, only_copies: bool) -> tuple[Groups, Groups]:
     values = usable[: max(genes // 2, ENOUGH_GENES)]
     if genes < FEWEST_GENES or tied_floor(values).mean() > 0.5:  # sparse cells are never repeats
         return [], []
-    groups = _groups_apart(values)
+    groups = _groups_apart(values, threads)
     copies = [group for group, width in groups if width <= COPIES]
     if only_copies or genes < ENOUGH_GENES:
         return _largest(copies), []
@@ -46,7 +47,7 @@ def find_groups(values: Floats, *, only_copies: bool) -> tuple[Groups, Groups]:
     by_design = small if len(small) > 2 and sum(map(len, small)) >= 0.8 * samples else []
     clusters = _clusters(groups, samples)
     if not clusters and len(usable) > len(values):  # faint likeness takes all the genes there are
-        clusters = _clusters(_groups_apart(usable), samples)
+        clusters = _clusters(_groups_apart(usable, threads), samples)
     return _largest(copies + tight + by_design), clusters
 
 
@@ -56,17 +57,19 @@ def _clusters(groups: list[tuple[Integers, float]], samples: int) -> Groups:
     return clusters if sum(map(len, clusters)) >= 0.8 * samples else []
 
 
-def _groups_apart(values: Floats) -> list[tuple[Integers, float]]:
+def _groups_apart(values: Floats, threads: int) -> list[tuple[Integers, float]]:
     """Every group that is apart, with its width."""
-    samples = standardised(standardised(values).T)
+    samples = standardised(np.ascontiguousarray(standardised(values).T))
     count, reach = len(samples), min(LARGEST, len(samples) // 2) + 1
-    nearest, distances = np.empty((count, reach), np.int32), np.empty((count, reach), np.float32)
-    for first in range(0, count, 256):
+
+    def neighbours(first: int) -> tuple[Integers, Floats]:
         block = (1 - samples[first : first + 256] @ samples.T).clip(1e-5)
         near = np.argpartition(block, reach - 1, axis=1)[:, :reach]
         near = np.take_along_axis(near, np.take_along_axis(block, near, 1).argsort(axis=1), 1)
-        nearest[first : first + 256] = near
-        distances[first : first + 256] = np.take_along_axis(block, near, axis=1)
+        return near, np.take_along_axis(block, near, axis=1)
+
+    parts = in_order(neighbours, range(0, count, 256), threads)
+    nearest, distances = map(np.concatenate, zip(*parts, strict=True))
     # A set is known by the sum of its members' random tags, whatever their order.
     sets = np.random.default_rng(0).integers(2**52, size=count)[nearest].cumsum(axis=1)
     found: list[tuple[Integers, float]] = []

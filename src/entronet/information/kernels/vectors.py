@@ -115,6 +115,19 @@ def popcount(_: Any, vector: Vector) -> Any:
 
 
 @intrinsic
+def rotated(_: Any, vector: Vector, turns: Vector) -> Any:
+    """Each lane's bits, rotated to the left by that lane of `turns`, which is narrower."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits, kind = args[0], ir.FunctionType(args[0].type, [args[0].type] * 3)
+        name = f"llvm.fshl.v{vector.size}i{vector.item.bitwidth}"
+        function = cgutils.get_or_insert_function(builder.module, kind, name)
+        return builder.call(function, [bits, bits, builder.zext(args[1], bits.type)])
+
+    return vector(vector, turns), emit
+
+
+@intrinsic
 def lane_sum(_: Any, vector: Vector) -> Any:
     """The sum of the lanes, which are integers."""
 
@@ -200,5 +213,6 @@ for _name in ("add", "sub", "mul"):
     _define(getattr(operator, _name), _name)
     _define(getattr(operator, f"i{_name}"), _name)
 _define(operator.and_, "and_")
+_define(operator.or_, "or_")
 _define(operator.lshift, "shl")
 _define(operator.rshift, "lshr")

@@ -41,15 +41,15 @@ def zero_one(evidence: Evidence, condition_on: str) -> Criterion:
         return result
 
     def removers(tile: Neighbourhood) -> Integers:
-        # Most edges fall to their first witness, so they are asked for one, then two, then four.
-        result, most = np.full(len(tile.edges), -1, np.int32), 1
+        # Most edges fall to one of their first witnesses, and any more would be tested in vain.
+        result, asked = np.full(len(tile.edges), -1, np.int32), 0
         undecided, edges, cursors = np.arange(len(result)), tile.edges, tile.cursors(tile.edges)
         while len(edges):
-            witnesses = tile.next_witnesses(edges, cursors, most)
+            witnesses = tile.next_witnesses(edges, cursors, min(1 + asked // 2, 64))
             result[undecided] = found = explaining(tile, edges, witnesses)
             goes_on = np.flatnonzero((found < 0) & (witnesses[:, -1] >= 0))
             undecided, edges, cursors = undecided[goes_on], edges[goes_on], cursors[goes_on]
-            most = min(2 * most, 64)
+            asked += witnesses.shape[1]
         for first in range(0, binned.sources if condition_on == "all" else 0, 64):
             edges = tile.edges[result < 0]
             zs = np.arange(first, min(first + 64, binned.sources), dtype=np.int32)
