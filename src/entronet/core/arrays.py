@@ -72,7 +72,7 @@ def medians(values: Floats) -> Floats:
     return np.asarray((ordered[rows, last // 2] + ordered[rows, (last + 1) // 2]) / 2)
 
 
-def margins(codes: Codes, bins: int) -> Integers:
+def margins(codes: Integers, bins: int) -> Integers:
     """[gene, bin]: the samples in each bin, and last those without a value."""
     counts = np.empty((len(codes), bins + 1), np.int64)
     for rows in row_batches(codes):

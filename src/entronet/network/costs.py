@@ -26,8 +26,10 @@ def of_null(size: Size, scope: Scope) -> Cost:
 
 
 def of_triplets(size: Size, scope: Scope) -> Cost:
-    # More samples lengthen each conditional test, and spare more edges for further tests.
-    tests = _slowness(scope) * size.samples / 10_000 + (size.samples / 3000) ** 2
+    # More samples lengthen each conditional test, and up to a point spare more edges for further
+    # tests.
+    further = min(size.samples, 10_000) / 900
+    tests = size.samples / 10_000 * (_slowness(scope) + further)
     microseconds = 0.025 + (tests if scope["criterion"] == "zero_one" else 0)
     # The blocks are mapped from disk, but the pages that a job has touched count against it.
     memory = 100 + 10 * size.values + 4 * size.pairs + size.sources / 100

@@ -16,13 +16,13 @@ def equalised(
     Samples are ranked by `keys`, or else by their values, and ties fall by the uniform `draws`.
     """
     result = np.empty_like(values)
+    groups = np.split(np.argsort(levels, kind="stable"), np.bincount(levels).cumsum()[:-1])
     for rows in row_batches(values):
         some, drawn = values[rows], draws[rows].astype(np.float64)
         ranked = np.nan_to_num((values if keys is None else keys)[rows], nan=1e30) + 1e-8 * drawn
         # A rank stands for an interval. Its middle would always favour the largest level.
         jitter, shares = (drawn * 4097) % 1, np.empty(some.shape)
-        for level in np.unique(levels):
-            members = np.flatnonzero(levels == level)
+        for members in groups:
             known = np.sum(~np.isnan(some[:, members]), axis=1, keepdims=True)
             order = ranked[:, members].argsort(axis=1)
             shares[:, members] = (order.argsort(axis=1) + jitter[:, members]) / known.clip(1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Mask
+from entronet.core.arrays import Floats, Mask, means, variances
 from entronet.core.dataset import Dataset
 from entronet.core.errors import InputError, a_few, counted
 from entronet.prepare.filters import drop_empty_samples
@@ -108,13 +108,15 @@ def _scaled(amounts: Floats) -> tuple[Floats, Floats, Floats]:
     """The amounts at the median library size, each library's size over that, and the variance that
     each gene's log2 lacks: see `weigh`."""
     amounts = amounts.astype(np.float32)
-    known = (~np.isnan(amounts)).astype(np.float32)
-    sizes = np.nansum(amounts, axis=0, dtype=np.float64).clip(1e-9)
+    known, relative = ~np.isnan(amounts), np.empty_like(amounts)
+    sizes = np.sum(amounts, axis=0, dtype=np.float64, where=known).clip(1e-9)
     for _ in range(ROUNDS):
-        relative = amounts / (sizes / np.median(sizes)).astype(np.float32)
-        relative /= np.nanmean(relative, axis=1, keepdims=True).clip(1e-30)
+        np.divide(amounts, (sizes / np.median(sizes)).astype(np.float32), out=relative)
+        relative /= means(relative).clip(1e-30)[:, None]
         weights, lacking = weigh(relative)
-        sizes *= (weights @ np.nan_to_num(relative) / (weights @ known).clip(1e-300)).clip(1e-3)
+        relative[~known] = 0
+        total, weight = (np.einsum("g,gs->s", weights, each) for each in (relative, known))
+        sizes *= (total / weight.clip(1e-300)).clip(1e-3)
     sizes /= np.median(sizes)
     amounts /= sizes.astype(np.float32)
     return amounts, sizes, lacking / np.log(2) ** 2
@@ -137,8 +139,8 @@ def _correct_depth(dataset: Dataset, scaled: Floats, read: Floats, prior: float)
     Only faint values are touched, as depth may also follow the biology.
     """
     read = read.astype(np.float32)
-    noise = np.nanmean(scaled * read / ((scaled + prior) * np.log(2)) ** 2, axis=1)
-    is_noisy = noise > NOISE_SHARE * np.nanvar(dataset.values, axis=1)
+    noise = means(scaled * read / (scaled + prior) ** 2) / np.log(2) ** 2
+    is_noisy = noise > NOISE_SHARE * variances(dataset.values)
     limits = np.where(is_noisy, np.inf, FEW_READS * np.quantile(read, 0.97))
     is_coarse = (scaled > 0) & (scaled < (FEW_READS - 0.5) * read)
     blur = np.where(is_coarse, read / ((scaled + prior) * np.float32(np.log(2))), 0)

@@ -56,7 +56,7 @@ def embedding(dataset: Dataset, shrinkage: float = SHRINKAGE, *, weigh: bool = T
 def sample_weights(values: Floats) -> Floats:
     """One over the number of samples like each, so that replicates count about once."""
     some = values[:: len(values) // GENES_TO_COMPARE_SAMPLES + 1]
-    samples = standardised(some.T)
+    samples = standardised(np.ascontiguousarray(some.T))
     # Of very many cells, some stand for all.
     step = len(samples) // SAMPLES_TO_COMPARE_WITH + 1
     others = np.ascontiguousarray(samples[::step])
@@ -89,7 +89,9 @@ def _whitened(values: Floats, weights: Floats, shrinkage: float) -> Floats:
     values *= np.sqrt(weights)
     values /= np.sqrt(np.einsum("ij,ij->i", values, values))[:, None]
     if values.shape[1] > len(values):  # the same products in fewer dimensions
-        values = np.transpose(np.linalg.qr(values.T, "r"))
+        parts = np.array_split(values, -(-values.shape[1] // 4096), axis=1)
+        products = sum(part @ part.T for part in (each.astype(float) for each in parts))
+        values = np.linalg.cholesky(products + 1e-9 * np.eye(len(values))).astype(np.float32)
     ridge = shrinkage / (1 - shrinkage) * np.eye(values.shape[1])
     root = np.linalg.cholesky(values.T @ values + ridge)
     return np.asarray(values @ np.linalg.inv(root).T.astype(np.float32))

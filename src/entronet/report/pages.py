@@ -1,6 +1,7 @@
 """What the report, the studies and the index share: one look, and figures inside the page."""
 
 from base64 import b64encode
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -20,10 +21,10 @@ def fill(template: str, /, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 
 
-def compile_report() -> None:
-    """Do early what takes half of a small report's time."""
+def templates_of_report() -> Iterator[jinja2.Template]:
+    """Compiled as they are taken, and kept. That is half of a small report's time."""
     for path in (PACKAGE / "report").rglob("*.html"):
-        _templates().get_template(path.relative_to(PACKAGE).as_posix())
+        yield _templates().get_template(path.relative_to(PACKAGE).as_posix())
 
 
 @cache

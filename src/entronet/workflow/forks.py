@@ -22,14 +22,25 @@ from typing import Any
 
 from entronet.workflow.receipts import installed
 
+_SHARED = (
+    "numba",
+    "entronet.information.kernels.ready",
+    "entronet.io.lines",
+    "xopen",
+    "matplotlib",
+    "matplotlib.axes",
+    "matplotlib.backends.backend_svg",
+    "entronet.report.evidence",
+)
+
 
 def _warming() -> Iterator[object]:
-    """Load what a long run's jobs need, a step at a time. The first stages leave a core idle."""
-    for module in ("numba", "entronet.information.kernels.ready", "entronet.io.lines", "xopen"):
-        yield import_module(module)
-    yield import_module("entronet.report.evidence")
-    yield import_module("matplotlib.backends.backend_svg")
-    yield import_module("entronet.report.pages").compile_report()
+    """Load what a long run's jobs need, while its first stages leave a core idle.
+
+    A job cannot start during a step, so the steps are short.
+    """
+    yield from map(import_module, _SHARED)
+    yield from import_module("entronet.report.pages").templates_of_report()
     yield installed()
 
 

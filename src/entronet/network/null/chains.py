@@ -10,6 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from entronet.core.arrays import LANES, MISSING, Codes, Floats, Information, margins
+from entronet.core.ranks import sorted_rows
 from entronet.core.threads import in_order
 from entronet.information.estimators import load_information
 from entronet.information.kernels.bitsets import bit_sets, count_triplets
@@ -42,7 +43,7 @@ def followers(binned: Binned, witness: Codes, rng: np.random.Generator) -> Codes
     for codes, angle in zip(ends, angles, strict=True):
         latent = np.sin(angle) * z + np.cos(angle) * rng.standard_normal(samples)
         latent[rng.choice(samples, np.count_nonzero(codes == MISSING), replace=False)] = np.inf
-        codes[np.argsort(latent)] = codes.copy()
+        codes[sorted_rows(latent[None].astype(np.float32))[0][0]] = codes.copy()
     return ends
 
 

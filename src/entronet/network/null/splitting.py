@@ -13,9 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from entronet.core.arrays import LANES, Codes, Floats, Information, Integers, Tables
+from entronet.core.arrays import (
+    LANES,
+    MISSING,
+    Codes,
+    Floats,
+    Information,
+    Integers,
+    Tables,
+    margins,
+)
 from entronet.information.kernels import grid
-from entronet.information.kernels.bitsets import bit_sets, count_triplets
 from entronet.information.kernels.tables import Columns
 from entronet.information.kernels.wander import swap, tables_of, wander
 
@@ -65,13 +73,14 @@ def is_sparse(bins: int, samples: int) -> bool:
 def _wandering(xs: Codes, ys: Codes, bins: int, rng: np.random.Generator) -> Walk:
     """Pairs of genes as their tables, in which a move can shift many samples at once."""
     # Missing values get a bin of their own, so that moves also change which samples a pair shares.
-    codes, each = np.minimum(np.concatenate([xs, ys]), bins), np.arange(len(xs), dtype=np.int32)
-    sets = bit_sets(codes, bins + int(codes.max() == bins))
+    side = bins + int(max(xs.max(), ys.max()) == MISSING)
+    cells = np.minimum(xs, bins).astype(np.uint16) * np.uint16(side) + np.minimum(ys, bins)
+    tables = margins(cells, side**2)[:, :-1].reshape(-1, LANES, 1, side, side)
     log_factorials = np.array([lgamma(count + 1) for count in range(xs.shape[1] + 1)])
     return Walk(
-        count_triplets(sets, bit_sets(0 * xs[:1], 1), each, each + len(xs), 0 * each),
+        np.moveaxis(tables, 1, -1).astype(np.uint16, order="C"),
         lambda at, moves: wander(at, rng.random((len(at), LANES, moves, 4)), log_factorials),
-        2 * sets.shape[1],
+        2 * side,
         lambda at: np.ascontiguousarray(at[:, :, :bins, :bins]),
     )
 
