@@ -21,8 +21,8 @@ from entronet.core.threads import available_cpus
 from entronet.genes.naming import name_genes, with_known_regulators
 from entronet.io.fetch import locate
 from entronet.io.readers.edges import EdgeList, as_scores, has_direction
-from entronet.io.readers.sets import targets_in
 from entronet.io.readers.sheet import describe, read_sheet
+from entronet.io.readers.targets import targets_in
 from entronet.network import pairs
 from entronet.network.discretize.bins import bin_codes, default_bins
 from entronet.result import Inference

@@ -15,7 +15,8 @@ from entronet.analysis.modules import modules
 from entronet.analysis.regulons import regulons
 from entronet.analysis.rewiring import NOTHING, rewired, rewiring
 from entronet.analysis.tables import typed
-from entronet.io.readers.sets import read_sets, read_targets
+from entronet.io.readers.sets import read_sets
+from entronet.io.readers.targets import read_targets
 
 
 def regulators(dataset, contrast="group=a,b", known=None):

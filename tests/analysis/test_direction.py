@@ -122,7 +122,9 @@ def test_four_edited_samples_against_four_put_the_targets_first():
     rng, genes = np.random.default_rng(0), [f"G{number}" for number in range(500)]
     values = rng.normal(8, 0.2, size=(500, 8))
     values[1:21, :4] += 2  # the edit leaves the gene's own RNA as it was
-    dataset = dataset_of(values, genes, edit=["G0 knockout"] * 4 + ["control"] * 4)
+    dataset = dataset_of(
+        values, genes, edit=["G0 knockout", "siG0", "shG0#2", "G0 KO #1"] + ["control"] * 4
+    )
     found = entronet.infer(dataset, perturbed="edit", **QUICK).directed
     assert edges_of(found[found.evidence != "none"]) == {("G0", gene) for gene in genes[1:21]}
     assert set(found.source[:20]) == {"G0"}

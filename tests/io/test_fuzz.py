@@ -12,6 +12,8 @@ import entronet
 from entronet.analysis.evaluation.from_files import score_files
 from entronet.information import from_file
 from entronet.io.read import outline
+from entronet.io.readers.sets import read_sets
+from entronet.io.readers.targets import read_targets
 from entronet.prepare import prepare
 from entronet.settings.loading import load_settings, read_config
 
@@ -42,6 +44,9 @@ FILES = {
     "regulators": "p1\np2\n",
     "sheet": "id,sex,age\n" + "".join(f"GSM{n},{'fm'[n % 2]},{n}\n" for n in range(9)),
     "edges": "regulator\ttarget\tweight\na\tb\t1\na\tc\t1\nb\tc\t0\n",
+    "sets": "one\tna\tA\tB\tC\ntwo\tna\tC\tD\nthree\t\tE\n",
+    "targets": "TF,Target,is_stimulation,is_inhibition,mor\nA,B,1,0,1\nA,C,0,1,-1\nD,C,1,1,0.5\n",
+    "relations": "A pp B C\nA pd D\nB pp D\nB pp E\nF\n",
     "counts": "word,x,y\na,1,2\nb,0,4\n",
     "config": (ROOT / "config/config.yaml").read_text(),
 }
@@ -70,6 +75,8 @@ def use(kind, path, clean):
         with suppress(entronet.InputError):
             score_files([path], clean, None, None)
         return score_files([clean], path, None, None)
+    if kind in ("sets", "targets", "relations"):
+        return read_sets(path), read_targets(path)
     if kind == "counts":
         tables = from_file.counts_by_column(path, False)
         choices = {"estimator": "shrink", "unit": "nats", "pseudocount": None}

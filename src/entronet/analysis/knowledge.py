@@ -21,7 +21,7 @@ class KnownTargets:
 
 @stage(files=["gene_sets"], outputs={"sets": Output("sets.npz")})
 def gene_sets(files: Mapping[str, Path]) -> GeneSets:
-    """The sets of a GMT file."""
+    """The sets of a GMT or GMX file."""
     from entronet.io.readers.sets import read_sets
 
     return GeneSets(read_sets(files["gene_sets"]))
@@ -29,7 +29,7 @@ def gene_sets(files: Mapping[str, Path]) -> GeneSets:
 
 @stage(files=["regulons"], outputs={"known": Output("known.npz")})
 def known_targets(files: Mapping[str, Path]) -> KnownTargets:
-    """The targets in a list of edges or a GMT file."""
-    from entronet.io.readers.sets import read_targets
+    """The targets in a list of edges or in gene sets."""
+    from entronet.io.readers.targets import read_targets
 
     return KnownTargets(*read_targets(files["regulons"]))

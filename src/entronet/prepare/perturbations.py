@@ -15,9 +15,10 @@ CONTROL = re.compile(
 SEPARATOR = re.compile(r"[,;]|(?<!/)\+(?!/)")
 AFFIX = re.compile(
     r"^(si|sh|sg|\N{GREEK CAPITAL LETTER DELTA}|delta)(RNA)?[\s_-]*|\s*-/-$"
-    r"|(?i:[\s_-]+(ko|kd|oe|null|knock.?(out|down)|overexpress(ed|ion)|s[ihg]rna)$)"
+    r"|(?i:[\s_-]+(ko|kd|oe|null|knock.?(out|down)|overexpress(ed|ion)|s[ihg]rna))(?=\s*#|$)"
+    r"|(?<=\w{3})(KO|KD|OE)(?=\s*#|$)|[\s_-]*#\s*\d+$"
 )
-"""How the change is told beside the gene, as in siTP53 or TP53 knockout."""
+"""How the change is told beside the gene, as in shTP53#1, TP53KO or TP53 knockout."""
 
 
 def perturbations(

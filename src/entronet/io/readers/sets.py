@@ -1,93 +1,99 @@
-"""Gene sets, and regulators' known targets."""
+"""Gene sets: one a line as in GMT, or one a column as in GMX, with or without descriptions."""
 
-import math
 import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import dropwhile, zip_longest
 from pathlib import Path
 
-from entronet.core.errors import InputError
-from entronet.io.readers.columns import NUMBER, plain
-from entronet.io.readers.edges import as_scores, read_edges
-from entronet.io.readers.text import cells, check_names, find_separator, read_lines
-
-_REPRESSES = re.compile(
-    r"(?i)repress(ion|es|or)|inhibit(ion|s|or)|down|negative|\u2212[\d.]*|\([\d.]+\)|[\d.]*-"
+from entronet.core.errors import InputError, a_few
+from entronet.io.readers.columns import NUMBER
+from entronet.io.readers.text import (
+    NO_GENE,
+    cells,
+    check_names,
+    find_separator,
+    read_text,
+    records_of,
 )
-_SIGN_HEADINGS = (r"mor|(tf)?mode|modeofregulation|sign", r"weights?")
-"""Of the column that tells activation from repression, by preference."""
+
+Rows = Sequence[Sequence[str]]
 
 
 def read_sets(path: Path) -> dict[str, list[str]]:
-    """GMT: a set a line, with its name, a description that may be empty, and its genes."""
-    lines = [line for line in read_lines(path) if not line.text.startswith("#")]
+    """The genes of each set, by its name."""
+    lines = records_of(read_text(path), path)
     separator = "\t" if any("\t" in line.text for line in lines) else find_separator(lines)
+    titled = (cells(line.text, separator) for line in lines)
+    rows: Rows = list(dropwhile(lambda row: not any(row[1:]), titled))
+    are_genes = _gene_test([cell for row in rows[-200:] for cell in row[2:] or row[1:]])
+    if ".gmx" in path.name.lower() or _are_columns(rows, are_genes):
+        rows = _turned(rows)
+    first = 2 if _are_described(rows, are_genes) else 1
     sets: dict[str, list[str]] = {}
-    for line in lines:
-        name, *rest = cells(line.text, separator)
-        if genes := [gene for cell in rest[1:] for gene in _genes_in(cell)]:
-            sets.setdefault(name, []).extend(genes)
+    for row in rows:
+        if genes := [gene for cell in row[first:] for gene in _genes_in(cell)]:
+            sets.setdefault(row[0], []).extend(genes)
     if not sets:
         raise InputError(
             f"{path} has no gene set. Each line of a GMT file has a name, a description and the "
             "genes, with tabs between them."
         )
+    if "" in sets:
+        raise InputError(f"{path}: the set with {a_few(sets[''])} has no name.")
     check_names(list(sets), path)
     return sets
+
+
+def _turned(rows: Rows) -> Rows:
+    return list(zip_longest(*rows, fillvalue=""))
 
 
 def _genes_in(cell: str) -> list[str]:
     """One gene, several with commas or semicolons, or one with a weight: Enrichr has "TP53,1.0"."""
     if "," not in cell and ";" not in cell:
-        return [cell] if cell else []
+        return [] if cell in NO_GENE else [cell]
     parts = [part.strip() for part in re.split("[,;]", cell) if part.strip()]
     return parts[:1] if len(parts) == 2 and re.fullmatch(NUMBER, parts[1]) else parts
 
 
-def read_targets(path: Path) -> tuple[list[str], list[str], list[float]]:
-    """Regulators, their targets, and the weights of those, from a list of edges or a GMT file."""
-    if ".gmt" in path.name.lower():
-        pairs = [(name, gene) for name, genes in read_sets(path).items() for gene in genes]
-        return [name for name, _ in pairs], [gene for _, gene in pairs], [1.0] * len(pairs)
-    edges = read_edges(path)
-    lines = [line for line in read_lines(path) if not line.text.startswith("#")]
-    separator = find_separator(lines)
-    rows = [cells(line.text, separator) for line in lines]
-    start = len(rows) - len(edges.sources)
-    header, body = rows[start - 1] if start else [], rows[start:]
-    if header and body and len(body[0]) == len(header) + 1 and body[0][-1]:  # R's row names
-        header = ["", *header]
-    return edges.sources, edges.targets, _weights(edges.scores, header, body)
+def _gene_test(members: Sequence[str]) -> Callable[[Sequence[str]], bool]:
+    """Whether most of some cells are spelt like these members of sets, and so hold genes."""
+
+    def spelling(name: str) -> tuple[bool, ...]:
+        marks = (bool(re.search(pattern, name)) for pattern in ("[_:]", r"[\s/]"))
+        return name.isupper(), name.islower(), name.isdecimal(), *marks
+
+    genes = (gene for cell in members for gene in _genes_in(cell))
+    counts = Counter(spelling(gene) for gene in genes if not re.search(r"[\s/]", gene))
+    usual = {each for each, count in counts.items() if 10 * count >= counts.total()}
+
+    def are_genes(some: Sequence[str]) -> bool:
+        firsts = (genes[0] for genes in map(_genes_in, some) if genes)
+        return 2 * sum(spelling(gene) in usual for gene in firsts) > len(some)
+
+    return are_genes
 
 
-def targets_in(
-    header: list[str], rows: list[list[str]]
-) -> tuple[list[str], list[str], list[float]]:
-    """The same from a table's cells. Its first columns count, unless one is called `target`."""
-    target = max(1, header.index("target")) if "target" in header else 1
-    scores = as_scores(["".join(row[target + 1 : target + 2]) for row in rows])
-    return [row[0] for row in rows], [row[target] for row in rows], _weights(scores, header, rows)
+def _are_columns(rows: Rows, are_genes: Callable[[Sequence[str]], bool]) -> bool:
+    """Whether genes hang without a gap below names, or below descriptions."""
+    if len(rows) < 3:
+        return False
+    columns = _turned(rows[2:])
+    has_gap = any(any(dropwhile(bool, column)) for column in columns)
+    first = list(filter(None, columns[0]))
+    if has_gap or len(columns) > len(rows[0]) or len(set(first)) < 0.9 * len(first):
+        return False
+    is_headed = not are_genes(rows[0][2:] or rows[0]) or _are_described(_turned(rows), are_genes)
+    return len(first) < len(rows) - 2 or (are_genes(first) and is_headed)
 
 
-def _weights(scores: list[float] | None, header: list[str], rows: list[list[str]]) -> list[float]:
-    """Each edge's number, or else -1 where it is said to repress, or 1.
-
-    A column that is headed as the signs' decides them. Without one, any later cell may.
-    """
-    known = [score for score in scores or [] if math.isfinite(score)]
-    if known and max(known) > 1000 and all(score % 1 == 0 for score in known):
-        scores = None  # PubMed's numbers, or years
-    headings = list(enumerate(map(plain, header)))
-    named = [at for kind in _SIGN_HEADINGS for at, name in headings if re.fullmatch(kind, name)]
-    if not named:
-        return _numbers_or_signs(scores, [row[2:] for row in rows])
-    marks = [row[named[0] : named[0] + 1] for row in rows]
-    signed = _numbers_or_signs(as_scores(list(map("".join, marks))), marks)
-    return [
-        sign if not math.isfinite(score) else -abs(score) if sign < 0 else score
-        for score, sign in zip(scores or signed, signed, strict=True)
-    ]
-
-
-def _numbers_or_signs(scores: list[float] | None, marks: list[list[str]]) -> list[float]:
-    signs = [-1.0 if any(map(_REPRESSES.fullmatch, some)) else 1.0 for some in marks]
-    given = zip(scores or signs, signs, strict=True)
-    return [score if math.isfinite(score) else sign for score, sign in given]
+def _are_described(rows: Rows, are_genes: Callable[[Sequence[str]], bool]) -> bool:
+    """A description that is spelt like a gene repeats the set's name or size, or a placeholder."""
+    seconds = ["".join(row[1:2]) for row in rows]
+    repeats = sum(
+        second in (row[0], row[0].partition("_")[0], str(sum(map(bool, row[2:]))))
+        for second, row in zip(seconds, rows, strict=True)
+    )
+    is_placeholder = len(rows) > 1 and len(set(seconds)) == 1
+    return is_placeholder or 2 * repeats > len(rows) or not are_genes(seconds)
