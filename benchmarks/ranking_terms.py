@@ -21,12 +21,12 @@ from entronet.ranking.candidates import candidates
 from entronet.ranking.consensus import WEIGHTS, ranking
 from entronet.ranking.embedding import embedding
 
-COHORTS = {  # family, and release 0.1.0's AUPR over chance
-    "breast_scanb": ("Breast", 2.73),
-    "breast_metabric": ("Breast", 2.12),
-    "leukemia_all": ("Leukaemia", 1.23),
-    "ovary_gse51088": ("Ovary", 1.49),
-    "beeline_mdc": ("Single cells", 1.50),
+COHORTS = {  # family, and the AUPR over chance of GENIE3's algorithm with 50 trees
+    "breast_scanb": ("Breast", 2.21),
+    "breast_metabric": ("Breast", 1.94),
+    "leukemia_all": ("Leukaemia", 1.13),
+    "ovary_gse51088": ("Ovary", 1.44),
+    "beeline_mdc": ("Single cells", 1.26),
 }
 REGULATORS, OTHERS, SWAPS = 200, 1800, 5
 CHOICES = [
@@ -73,16 +73,16 @@ def area(ranked: Ranking, gold: Gold) -> float:
 
 def main(cohorts: Path, benchmarks: Path) -> None:
     rng, ratios = np.random.default_rng(0), []
-    print("| Cohort | Genes | Samples | AUPR over chance | 0.1.0 | Ratio | Over rewired |")
+    print("| Cohort | Genes | Samples | AUPR over chance | GENIE3 | Ratio | Over rewired |")
     print("| --- " * 7 + "|")
-    for name, (family, before) in COHORTS.items():
+    for name, (family, genie3) in COHORTS.items():
         read = read_set(cohorts / name)
         dataset = prepare(read if family == "Single cells" else most_variable(read), "none")
         gold, ranked = known_edges(dataset, cohorts / name)[1], rankings(dataset)
         own = score(ranked[0].source, ranked[0].target, gold, directed=False)
         by_degrees = np.mean([area(ranked[0], rewired(gold, rng)) for _ in range(SWAPS)])
-        ratios.append([area(each, gold) / own.chance / before for each in ranked])
-        cells = own.aupr / own.chance, before, ratios[-1][0], own.aupr / by_degrees
+        ratios.append([area(each, gold) / own.chance / genie3 for each in ranked])
+        cells = own.aupr / own.chance, genie3, ratios[-1][0], own.aupr / by_degrees
         figures = " | ".join(f"{cell:.2f}" for cell in cells)
         print(f"| {name} | {gold.genes:,} | {len(dataset.samples)} | {figures} |", flush=True)
     for name, (_, genie3) in SETS.items():
@@ -93,7 +93,7 @@ def main(cohorts: Path, benchmarks: Path) -> None:
     def row(title: str, own: np.ndarray) -> None:
         print(f"| {title} | {mean(own[:4])} | {mean(own[4:5])} | {mean(own[5:])} |")
 
-    print("\n| Score | Tumours, over 0.1.0 | mDC, over 0.1.0 | Benchmarks, over GENIE3 |")
+    print("\n| AUPR over GENIE3's | Tumours | mDC | Benchmarks |")
     print("| --- " * 4 + "|")
     table = np.array(ratios)
     row("All terms", table[:, 0])

@@ -41,7 +41,7 @@ def partitioned_nsb(
 
     This lessens NSB's bias on long-tailed distributions, if the cells of a group are about equally
     likely. The groups must be fixed without a look at the counts. NSB is the estimator of
-    Nemenman, Shafee and Bialek.
+    Nemenman, Shafee and Bialek (2002).
 
     Parameters
     ----------

@@ -76,8 +76,8 @@ def shared_edges(networks: Mapping[str, Network]) -> int | None:
     """The edges of both ARACNE and 0-1, if both were made."""
     if not {"aracne", "zero_one"} <= networks.keys():
         return None
-    keys = (pair_keys(n.source, n.target) for n in (networks["aracne"], networks["zero_one"]))
-    return len(np.intersect1d(next(keys), next(keys), assume_unique=True))
+    one, other = (pair_keys(n.source, n.target) for n in (networks["aracne"], networks["zero_one"]))
+    return len(np.intersect1d(one, other, assume_unique=True))
 
 
 def degrees(network: Pairs) -> Integers:

@@ -67,13 +67,21 @@ def _untied_nulls(binned: Binned, scope: Scope, threads: int) -> dict[str, objec
     """Subsamples have one size, so those of one process need these only once."""
     size = binned.codes.shape[1], binned.bins, binned.freedom
     how = scope["entropy.estimator"], scope["seed"], threads
-    nulls = {"pair_null": _null(pair_null, size, how)}
+    nulls = {"pair_null": _untied_null(pair_null, *size, *how)}
     if "zero_one" in scope["network.criteria"]:
-        null = _null(triplet_null, size, how)
+        null = _untied_null(triplet_null, *size, *how)
         nulls["triplet_null"] = replace(null, classes=np.zeros(binned.sources, np.uint8))
     return nulls
 
 
 @lru_cache(2)
-def _null(of: Callable[..., Any], size: tuple[int, int, float], how: tuple[str, int, int]) -> Any:
-    return of(_untied(*size), *how)
+def _untied_null(
+    null: Callable[..., Any],
+    samples: int,
+    bins: int,
+    freedom: float,
+    estimator: str,
+    seed: int,
+    threads: int,
+) -> Any:
+    return null(_untied(samples, bins, freedom), estimator, seed, threads)

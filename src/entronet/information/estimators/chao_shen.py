@@ -1,4 +1,4 @@
-"""Chao and Shen's estimator: frequencies scaled by coverage, weighted by the chance to be seen."""
+"""Chao and Shen (2003): frequencies scaled by coverage, weighted by the chance to be seen."""
 
 import numpy as np
 

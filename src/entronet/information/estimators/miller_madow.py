@@ -1,4 +1,4 @@
-"""The plug-in estimate with its first-order bias added back."""
+"""The plug-in estimate with its first-order bias added back (Miller 1955)."""
 
 import numpy as np
 

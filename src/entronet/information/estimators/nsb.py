@@ -1,4 +1,4 @@
-"""The estimator of Nemenman, Shafee and Bialek.
+"""The estimator of Nemenman, Shafee and Bialek (2002).
 
 It is the posterior mean entropy under a mixture of Dirichlet priors that is flat in the expected
 entropy: an integral over the pseudocount. Tables of ordinary size share its nodes, so their terms

@@ -12,8 +12,8 @@ import numpy as np
 
 from entronet.core.arrays import Integers
 
-_SIDE = 23 * 128
-_OFFSET = (127 - 20) * 128 - 1
+_SIDE = 23 * 128  # the doublings from 2^-20 to 8 nats
+_OFFSET = (127 - 20) * 128 - 1  # the leading bits of 2^-20, less the middle step
 STEPS = 2 * _SIDE + 1
 
 _EDGES = ((np.arange(1, _SIDE + 2, dtype=np.int32) + _OFFSET) << 16).view(np.float32)

@@ -30,7 +30,9 @@ from entronet.information.kernels.vectors import (
     store,
 )
 
-BINS, WORDS = 3, 8
+BINS = 3
+WORDS = 8
+"""Of 64 samples each, in a vector."""
 MANY_SAMPLES = 700
 """From about here on this way of counting is the faster."""
 
@@ -38,9 +40,9 @@ MANY_SAMPLES = 700
 class Folds(NamedTuple):
     """How to fold the samples of each [gene, stratum]."""
 
-    turns: Codes  # [.., word]: the bits by which it is rotated
+    turns: Integers  # [.., word]: the bits by which it is rotated
     masks: Bits  # [.., word]: the stratum's samples, once rotated
-    stops: Codes  # [.., vector]: if a fold starts here, the vector after its last
+    stops: Integers  # [.., vector]: if a fold starts here, the vector after its last
 
 
 def triplet_counter(

@@ -46,7 +46,7 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
     information, filled = load_information(estimator), margins(binned.codes, binned.bins)
     fewest = 1 if is_sparse(binned.bins, binned.codes.shape[1]) else 2
 
-    def one(pair: tuple[int, int]) -> tuple[Floats, float]:
+    def of_classes(pair: tuple[int, int]) -> tuple[Floats, float]:
         rng = np.random.default_rng([seed, *pair])
         # The classes that hold most pairs get most effort. Errors in the others average out.
         tiles = max(fewest, round(12 * np.sqrt(shares[list(pair)].prod())))
@@ -62,8 +62,10 @@ def pair_null(binned: Binned, estimator: str, seed: int, threads: int) -> PairNu
         return shuffled_null(rows, columns, binned.bins, information, rng)
 
     null = PairNull(np.empty((count, count, grid.STEPS)), np.empty((count, count)))
-    stretched = grid.step_of(grid.LOWER_EDGES * np.float32(binned.freedom)) * (binned.freedom > 0)
-    results = in_order(one, class_pairs, threads)
+    stretched = grid.step_of(grid.LOWER_EDGES * np.float32(binned.freedom))
+    if not binned.freedom:  # nothing can be significant: the lowest step has a p-value of 1
+        stretched[:] = 0
+    results = in_order(of_classes, class_pairs, threads)
     for (a, b), (p_values, mean) in zip(class_pairs, results, strict=True):
         null.p_values[a, b] = null.p_values[b, a] = p_values[stretched]
         null.means[a, b] = null.means[b, a] = mean

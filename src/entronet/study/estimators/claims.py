@@ -11,7 +11,10 @@ from entronet.study.estimators.experiments import Study
 from entronet.study.estimators.thesis import SAMPLES, Errors
 
 FOUR = ("shrink", "zipshrink", "zinbshrink", "nsb")
-FIVE = ("Dirichlet(0.005)", "Dirichlet(1)", "Dirichlet(10)", "Half-Dirichlet(10)", "Zipf")
+"""The estimators of the thesis's figures 6 and 7."""
+FIGURE_6 = ("Dirichlet(0.005)", "Dirichlet(1)", "Dirichlet(10)")
+FIGURE_7 = ("Half-Dirichlet(10)", "Zipf")
+FIVE = FIGURE_6 + FIGURE_7
 PSEUDOCOUNTS = ("ml", "schurmann_grassberger", "minimax", "jeffreys", "laplace")
 AS_GOOD = 1.25
 """An estimator is as good as the best if its mean squared error is at most this many times that."""
@@ -100,9 +103,7 @@ def thesis_claims(study: Study) -> Iterator[Claim]:
         bias[N <= 100] < 0,
         f"On Dirichlet(10) its bias is {bias[0]:.2f} bits at n = 5 and {bias[at_100]:.2f} at 100.",
     )
-    largest = np.max([_mse(errors, name) for name in FIVE[:3]], axis=(0, 2))[
-        FOUR.index("zipshrink")
-    ]
+    largest = max(errors.of("mse", name, "zipshrink").max() for name in FIGURE_6)
     yield Claim(
         "ZIPshrink keeps the error below 2 on the Dirichlet distributions (figure 6).",
         largest < 2,

@@ -20,4 +20,6 @@ class Study:
 
 def run(name: str, seed: int) -> Any:
     """One experiment's record."""
-    return (vars(thesis) | vars(slides))[name](seed)
+    of_thesis = thesis.errors, thesis.fits, thesis.priors, thesis.timings
+    every = *of_thesis, slides.spike_trains, slides.long_tail
+    return {each.__name__: each for each in every}[name](seed)

@@ -53,8 +53,8 @@ def render(study: Study) -> str:
         pseudocounts=figures.errors(errors, extremes, claims.PSEUDOCOUNTS, list(figures.LABELS)),
         fits=figures.fits(study.fits),
         cost_and_priors=figures.cost_and_priors(study.timings, study.priors),
-        dirichlet=figures.errors(errors, claims.FIVE[:3], compared, ["mse", "bias"]),
-        others=figures.errors(errors, claims.FIVE[3:], compared, ["mse", "bias"]),
+        dirichlet=figures.errors(errors, claims.FIGURE_6, compared, ["mse", "bias"]),
+        others=figures.errors(errors, claims.FIGURE_7, compared, ["mse", "bias"]),
         spike_trains=figures.spike_trains(study.spike_trains),
         long_tail=figures.long_tail(study.long_tail),
     )

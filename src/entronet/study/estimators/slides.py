@@ -83,9 +83,7 @@ class LongTail:
     nsb: Floats
     partitioned: Floats
     by_groups: Floats  # [samples, groups split off], of one repetition
-    plain_agrees: list[
-        bool
-    ]  # by samples: whether that repetition passes the check of `convergence`
+    plain_agrees: list[bool]  # by samples: whether that repetition passes `convergence`
     partitioned_agrees: list[bool]
 
 

@@ -101,10 +101,13 @@ class Fits:
 
 
 def fits(seed: int) -> Fits:
-    rng, counts = np.random.default_rng(seed), np.arange(61)
+    rng, samples, cells = np.random.default_rng(seed), 60, 40
+    counts, mean = np.arange(samples + 1), samples / cells
     distributions = ["Half-Dirichlet(10)", "Dirichlet(10)"]
-    probabilities = np.array([DISTRIBUTIONS[name](rng, 40, REPETITIONS) for name in distributions])
-    tables = rng.multinomial(60, probabilities)
+    probabilities = np.array(
+        [DISTRIBUTIONS[name](rng, cells, REPETITIONS) for name in distributions]
+    )
+    tables = rng.multinomial(samples, probabilities)
     zeros = np.stack(
         [
             np.asarray(estimate(tables, name).structural_zeros)
@@ -112,16 +115,18 @@ def fits(seed: int) -> Fits:
         ],
         1,
     )
-    observed = np.array([np.bincount(table, minlength=len(counts)) / 40 for table in tables[:, 0]])
+    observed = np.array(
+        [np.bincount(table, minlength=len(counts)) / cells for table in tables[:, 0]]
+    )
     fitted = []
     for shares, (q_zip, q_zinb) in zip(observed, zeros[..., 0], strict=True):
         # The estimator needs only q. For the picture, the dispersion is found again on a grid.
         alpha = np.geomspace(1e-6, 10, 400)[:, None]
-        drawn = nbinom.pmf(counts, 1 / alpha, 1 / (1 + alpha * 1.5 / (1 - q_zinb)))
+        drawn = nbinom.pmf(counts, 1 / alpha, 1 / (1 + alpha * mean / (1 - q_zinb)))
         options = (1 - q_zinb) * drawn + q_zinb * (counts == 0)
         best = options[np.argmax(np.log(options) @ shares)]
         fitted.append(
-            [(1 - q_zip) * poisson.pmf(counts, 1.5 / (1 - q_zip)) + q_zip * (counts == 0), best]
+            [(1 - q_zip) * poisson.pmf(counts, mean / (1 - q_zip)) + q_zip * (counts == 0), best]
         )
     return Fits(
         distributions,
