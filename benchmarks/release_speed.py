@@ -9,7 +9,8 @@ import json
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -34,12 +35,16 @@ def against(checkout: str, folder: Path) -> Iterator[str]:
     write(folder, GENES, SAMPLES, REGULATORS)
     listed = "--regulators=regulators.txt"
     for task, options, runs in (
-        ("File to ARACNE network", (listed, *ARACNE_ALONE), 3),
-        ("Default run with regulators", (listed,), 1),
-        ("Default run on all pairs", (), 1),
+        ("File to ARACNE network", (listed, *ARACNE_ALONE), 7),
+        ("Default run with regulators", (listed,), 3),
+        ("Default run on all pairs", (), 2),
     ):
-        theirs = fresh(folder, "data.tsv", *options, runs=runs, **other)[0]
-        ours, memory = fresh(folder, "data.tsv", *options, runs=runs)
+        run: Callable[..., tuple[float, float]] = partial(
+            fresh, folder, "data.tsv", *options, runs=1
+        )
+        # In turn, so that a change in the machine's load falls on both.
+        found = [(run(**other)[0], *run()) for _ in range(runs)]
+        theirs, ours, memory = map(median, zip(*found, strict=True))
         yield f"| {task} | {ours:.1f} | {theirs:.1f} | {theirs / ours:.2f} | {memory:.1f} GiB |"
     yield estimates(folder / "out")
 

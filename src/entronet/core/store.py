@@ -1,17 +1,24 @@
 """The formats of the cache: records, blocks of pairs, and text."""
 
 import json
+import os
+import struct
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
+from numpy.typing import NDArray
 
 from entronet.core.arrays import Floats, columns
 from entronet.core.files import temporary_name, write_text
 
 Record = TypeVar("Record")
 SPARSE_PARTS = ("data", "indices", "indptr", "shape")
+ZIP_HEADER, ZIP64 = 30, 20
+"""The bytes before a member's name, and those of the field that has its sizes."""
+MAPPED_BYTES = 2**20
 
 
 def save(record: Any, path: Path, *, compress: bool = False) -> None:
@@ -21,20 +28,49 @@ def save(record: Any, path: Path, *, compress: bool = False) -> None:
     for name in [name for name, value in rest.items() if hasattr(value, "nnz")]:
         sparse = rest.pop(name)
         arrays |= {f"{name}.{part}": np.asarray(getattr(sparse, part)) for part in SPARSE_PARTS}
-    write = np.savez_compressed if compress else np.savez
-    write(path, allow_pickle=False, json=json.dumps(rest).encode(), **arrays)
+    arrays["json"] = np.array(json.dumps(rest).encode())
+    with path.open("wb") as file, ZipFile(file, "w") as archive:
+        for name, array in arrays.items():
+            member = ZipInfo(f"{name}.npy")
+            member.compress_type = ZIP_DEFLATED if compress else ZIP_STORED
+            # A field of zeros, as in zipalign, puts the array at the start of a cache line.
+            room = -(file.tell() + ZIP_HEADER + len(member.filename.encode()) + 4 + ZIP64) % 64
+            member.extra = struct.pack(f"<2H{room}x", 0xD935, room)
+            with archive.open(member, "w", force_zip64=True) as inner:
+                np.lib.format.write_array(inner, array, allow_pickle=False)
 
 
-def load(path: Path, kind: type[Record]) -> Record:
-    """Read what `save` wrote."""
+def load(path: Path, kind: type[Record], *, mapped: bool = False) -> Record:
+    """Read what `save` wrote. If `mapped`, large arrays are read only where they are used.
+
+    Their checksums are then not compared, so that is for files that a receipt vouches for.
+    """
     with np.load(path) as file:
-        arrays = dict(file)
+        large = [
+            m
+            for m in file.zip.infolist()
+            if mapped and m.compress_type == ZIP_STORED and m.file_size > MAPPED_BYTES
+        ]
+        arrays = {member.filename.removesuffix(".npy"): _mapped(path, member) for member in large}
+        arrays |= {name: file[name] for name in file if name not in arrays}
     for name in [key.removesuffix(".indptr") for key in arrays if key.endswith(".indptr")]:
         from scipy.sparse import csr_array
 
         *parts, shape = (arrays.pop(f"{name}.{part}") for part in SPARSE_PARTS)
         arrays[name] = csr_array(tuple(parts), tuple(shape))
     return kind(**json.loads(arrays.pop("json").item()), **arrays)
+
+
+def _mapped(path: Path, member: ZipInfo) -> NDArray[Any]:
+    """Changes to it stay in this process."""
+    with path.open("rb") as file:
+        file.seek(member.header_offset + ZIP_HEADER - 4)
+        file.seek(sum(struct.unpack("<2H", file.read(4))), os.SEEK_CUR)  # its name and fields
+        np.lib.format.read_magic(file)
+        shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
+        return np.asarray(
+            np.memmap(file, dtype, "c", file.tell(), shape, "F" if by_column else "C")
+        )
 
 
 def load_field(path: Path, name: str) -> Any:

@@ -134,7 +134,7 @@ def _loaded(stage: Stage, role: str, paths: list[Path]) -> Iterator[Any]:
         elif path.suffix == ".f32":
             yield map_blocks(path)
         else:
-            yield load_field(path, field) if field else load(path, kind)
+            yield load_field(path, field) if field else load(path, kind, mapped=True)
 
 
 def end_with(parent: int) -> None:
