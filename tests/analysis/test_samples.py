@@ -56,7 +56,7 @@ def test_unexplained_clusters_are_warned_of_and_can_be_removed():
     given = dataset_of(in_batches(batch), {"title": titles})
     found = samples(given, [])
     assert "two clusters, of 20 and 40" in found.of_clusters
-    assert "not explained by never smoker / current smoker in the titles" in found.of_clusters
+    assert "not explained by 'never smoker / current smoker' in the titles" in found.of_clusters
     assert "--covariates cluster" in found.warnings[0]
 
     cleaned = prepare(given, "none", covariates=["cluster"])

@@ -16,7 +16,9 @@ def test_smoking_is_answered_and_a_new_contrast_reuses_the_rest(data, tmp_path):
     best = pd.read_csv(tmp_path / "results/GSE994/regulators.tsv", sep="\t")[:3]
     assert {"MAFG", "NFE2L2"} & set(best.query("score > 0 and q < 0.001").regulator)
     assert "two clusters, of 25 and 50 samples" in printed
-    assert "not explained by current smoker / never smoker / former smoker in the titles" in printed
+    assert (
+        "not explained by 'current smoker / never smoker / former smoker' in the titles" in printed
+    )
     _, rules = rules_run(*options, "--contrast=title=*former*", cwd=tmp_path)
     assert set(rules) == {"rewiring", "changes", "report", "publish"}
 

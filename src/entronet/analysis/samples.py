@@ -1,6 +1,5 @@
 """What drives the samples: their clusters and leading components, and what explains those."""
 
-import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -119,13 +118,8 @@ def _table(dataset: Dataset, cluster: Integers, scores: Floats, are_removed: boo
 
 def _explain(best: Explanation, what: str) -> str:
     verb = "explains" if len(best.names) == 1 else "together explain"
-    names = re.sub("^(the|number) ", lambda word: word[0].title(), listed(map(_named, best.names)))
-    return f"{names} {verb} {best.share:.0%} of {what}"
-
-
-def _named(trait: str) -> str:
-    """A characteristic's name in quotes, or a part of the titles in words."""
-    return repr(trait) if (words := trait_in_words(trait)) == trait else words
+    names = listed(trait_in_words(name, quoted=True) for name in best.names)
+    return f"{names[0].upper()}{names[1:]} {verb} {best.share:.0%} of {what}"
 
 
 def _of_component(held: float, best: Explanation) -> str:
@@ -139,7 +133,7 @@ def _of_clusters(cluster: Integers, traits: Mapping[str, Trait], best: Explanati
     parts = [f"The samples form {count} clusters, of {listed(f'{n:,}' for n in sizes)} samples."]
     if best.names:
         parts.append(f"{_explain(best, 'that split')}.")
-    others = [_named(name) for name in traits if name not in best.names]
+    others = [trait_in_words(name, quoted=True) for name in traits if name not in best.names]
     if others and not best.is_cause:
         idle = [*others[:4], "the other characteristics"] if others[5:] else others
         parts.append(f"The clusters are not explained by {listed(idle, 'or')}.")

@@ -32,11 +32,17 @@ def title_parts(titles: Sequence[str], what: str) -> dict[str, list[str]]:
     return parts
 
 
-def trait_in_words(name: str) -> str:
-    """A characteristic's own name, or what the part of the titles that stands in for one is."""
+def trait_in_words(name: str, *, quoted: bool = False) -> str:
+    """A characteristic's own name, or what the part of the titles that stands in for one is.
+
+    If `quoted`, the user's words stand in quotes, as a sentence needs.
+    """
+    shown = repr if quoted else str
     if not (part := re.fullmatch(r"(title|sample name) \((.+)\)", name)):
-        return name
-    return f"{'the ' if part[2] == 'number' else ''}{part[2]} in the {part[1]}s"
+        return shown(name)
+    if re.fullmatch(r"number( \d)?", part[2]):
+        return f"{'the number' if part[2] == 'number' else part[2]} in the {part[1]}s"
+    return f"{shown(part[2])} in the {part[1]}s"
 
 
 def _families(words: list[list[str]]) -> Iterator[dict[str, Mask]]:
