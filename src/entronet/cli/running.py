@@ -45,7 +45,7 @@ def run(
         str | None, question("FILE|known", "Test only pairs with these, or with a known factor.")
     ] = None,
     regulons: Annotated[Path | None, question("FILE", "Known targets, to score too.")] = None,
-    gene_sets: Annotated[Path | None, question("FILE", "GMT sets to name modules by.")] = None,
+    gene_sets: Annotated[Path | None, question("FILE", "Gene sets to name modules by.")] = None,
     modulators: Annotated[
         Path | None, question("FILE", "Genes to test for changing a regulator's effect.")
     ] = None,
@@ -141,7 +141,7 @@ def _tune_libraries() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Left alone, malloc hands each freed array back to the system and takes it again page by page,
     # which is a tenth of a run.
-    malloc = {"hugetlb": 1, "mmap_threshold": 2**25, "trim_threshold": 2**27, "top_pad": 2**24}
+    malloc = {"mmap_threshold": 2**25, "trim_threshold": 2**27, "top_pad": 2**24}
     tunables = ":".join(f"glibc.malloc.{name}={value}" for name, value in malloc.items())
     os.environ.setdefault("GLIBC_TUNABLES", tunables)
 

@@ -145,7 +145,8 @@ class Source(Section):
         default=None, description="Known targets to score too: a regulator and a target a line."
     )
     gene_sets: Place | None = Field(
-        default=None, description="A GMT file of sets to name modules by. Unset: Gene Ontology."
+        default=None,
+        description="A GMT or GMX file of sets to name modules by. Unset: Gene Ontology.",
     )
     time: str | None = Field(
         default=None,
