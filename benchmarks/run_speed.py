@@ -76,7 +76,7 @@ def thread_rows() -> Iterator[Row]:
         "ranking": partial(candidates, embedding(dataset), 100_000, 0, 1),
     }
     for name in ("zero_one", "aracne"):
-        how = name, SMOOTH, 0.0, "witnesses"
+        how = name, SMOOTH, Settings().network.fdr, 0.0, "witnesses"
         chunks[CRITERIA[name]] = partial(triplets, binned, blocks, threshold, null, *how, 0, 1)
     for name, work in chunks.items():
         two, one = (best_time(partial(work, threads), 3) for threads in (2, 1))

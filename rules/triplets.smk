@@ -15,6 +15,7 @@ rule triplets:
     params:
         criterion=setting("criterion"),
         estimator=setting("entropy.estimator"),
+        fdr=setting("network.fdr"),
         dpi_tolerance=setting("network.dpi_tolerance"),
         condition_on=setting("network.condition_on"),
     shell:

@@ -11,6 +11,7 @@ from entronet.core.arrays import LANES, MISSING
 from entronet.information.estimators import load_estimator, load_information
 from entronet.information.kernels import grid
 from entronet.information.kernels.bitsets import bit_sets, count_triplets
+from entronet.information.kernels.largest import largest
 from entronet.information.kernels.quantiles import quantile_bins
 from entronet.information.kernels.tables import Columns
 from entronet.information.kernels.triplets import triplet_counter
@@ -164,3 +165,12 @@ def test_a_value_lies_within_its_step_of_the_grid(value):
     low, high = grid.LOWER_EDGES[grid.step_of(np.float32(value)) :][:2]
     assert low <= value <= high
     assert high - low <= max(abs(value) / 128, 2**-19)
+
+
+@given(st.integers(1, 1500), st.floats(0, 1), st.sampled_from([2, 50, 10**6]), st.integers(0, 99))
+def test_the_largest_are_those_that_a_stable_sort_puts_first(width, share, levels, seed):
+    scores = np.random.default_rng(seed).integers(levels, size=(3, width)).astype(np.float32)
+    scores[0, ::2] = -np.inf
+    count = max(1, round(share**3 * width))
+    wanted = np.sort(np.argsort(-scores, axis=1, kind="stable")[:, :count], axis=1)
+    assert np.array_equal(largest(scores, count), wanted)

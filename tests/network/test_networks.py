@@ -10,6 +10,7 @@ from scipy.stats import false_discovery_control
 import entronet
 from entronet.core.dataset import Dataset
 from entronet.information.kernels.grid import step_of
+from entronet.network import criteria
 from entronet.network.discretize import discretize
 from entronet.network.null.pairs import pair_null
 from entronet.network.null.triplets import triplet_null
@@ -277,3 +278,15 @@ def test_a_subsample_has_the_networks_of_its_samples_whether_or_not_it_shares_it
         )
         assert len(supported ^ wanted) <= 0.01 * len(wanted) * (zeros == 0)
         assert len(wanted) > 50
+
+
+def test_leaving_the_weakest_pairs_unjudged_changes_no_network(monkeypatch):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(800, 2)) @ rng.normal(size=(2, 24)) + rng.normal(0, 0.5, (800, 24))
+    frame = pd.DataFrame(np.maximum(values, rng.uniform(-4, 0, (800, 1)))).add_prefix("G", axis=0)
+    quick = entronet.infer(frame, enabled=False, **AS_GIVEN).networks
+    assert len(quick["relevance"]) > 2 * criteria.MOST_EDGES * len(frame)
+    assert len(quick["aracne"]) > 500
+    monkeypatch.setattr(criteria, "MOST_EDGES", 10**6)
+    for name, network in entronet.infer(frame, enabled=False, **AS_GIVEN).networks.items():
+        pd.testing.assert_frame_equal(quick[name], network)

@@ -50,8 +50,7 @@ def network(
     levels, sizes = np.unique(every.chance, return_counts=True)
     rates = false_discovery_rates(levels, sizes)
     false = float(levels[rates <= fdr].max(initial=0))
-    kept = every.chance <= false
-    source, target, mi, chance, spearman = (column[kept] for column in vars(every).values())
+    source, target, mi, chance, spearman = vars(every.at(every.chance <= false)).values()
     q = rounded(rates)[np.searchsorted(levels, chance)]
     replicates, found = 0, np.zeros(1, np.float32)
     for subsample in subsamples:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from entronet.core.arrays import Floats, Integers, concatenate
+from entronet.core.arrays import Floats, Integers, Mask, concatenate
 from entronet.settings.labels import CRITERIA
 
 
@@ -19,6 +19,9 @@ class Edges:
     mi: Floats
     chance: Floats  # how many of all tested pairs would be as significant by chance
     spearman: Floats
+
+    def at(self, places: Integers | Mask) -> "Edges":
+        return Edges(*(column[places] for column in vars(self).values()))
 
 
 NO_EDGES = Edges(*np.empty((2, 0), np.int32), *np.empty((3, 0), np.float32))
@@ -62,8 +65,7 @@ def pair_keys(source: Integers, target: Integers) -> Integers:
 def best_first(parts: Iterable[Edges]) -> Edges:
     """Sort by information. Equals keep their order, and parts that are sorted are only merged."""
     edges = concatenate([NO_EDGES, *parts])
-    order = np.argsort(-edges.mi, kind="stable")
-    return Edges(*(column[order] for column in vars(edges).values()))
+    return edges.at(np.argsort(-edges.mi, kind="stable"))
 
 
 def by_criterion(networks: Iterable[Network]) -> dict[str, Network]:

@@ -1,7 +1,7 @@
 """Decide which pairs are significant, from their histogram and its null."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -48,6 +48,16 @@ def threshold(histograms: Iterable[grid.Histogram], null: PairNull, fdr: float) 
         expected=(histogram.sum(axis=2, keepdims=True) * null.p_values).sum(axis=(0, 1)),
         significant=int(histogram[passes].sum()),
         false=float(chance[passes & (histogram > 0)].max(initial=0)),
+    )
+
+
+def raised(rule: Threshold, most_chance: float) -> Threshold:
+    """With cutoffs that pass only the pairs within `most_chance`, and any witnesses of those."""
+    least = np.where(rule.chance <= most_chance, grid.LOWER_EDGES, np.inf).min(axis=2)
+    weakest = (np.maximum(least, rule.cutoff) - rule.bias).min()
+    near = 1e-4  # nats: ample for a witness that ties
+    return replace(
+        rule, cutoff=np.maximum(rule.cutoff, weakest - near + rule.bias, dtype=np.float32)
     )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from entronet.core.arrays import LANES, Floats, Integers, concatenate
+from entronet.core.arrays import LANES, Floats, concatenate
 from entronet.core.size import Cost, Size
 from entronet.core.stage import Output, Parent, Scope, stage
 from entronet.core.threads import in_order
@@ -33,11 +33,12 @@ def _cost(size: Size, scope: Scope) -> Cost:
 )
 def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads: int) -> Candidates:
     """The candidates of the targets in one chunk, enough of them to fill the `top` places."""
+    from entronet.information.kernels.largest import largest
     from entronet.ranking import soft
 
     genes, sources = len(embedding.genes), embedding.sources
     others = np.linspace(sources, genes - 1, max(0, min(BACKGROUND, genes) - sources))
-    background = np.r_[:sources, others.astype(int)]
+    background = np.r_[:sources, others.astype(int)].astype(np.int32)
     columns = background if len(others) else slice(sources)
     voting, kept = candidate_count(genes, sources), candidate_count(genes, sources, top)
     passing = LANES * round(SCREENED * voting / LANES)
@@ -57,16 +58,17 @@ def candidates(embedding: Embedding, top: int, chunk: int, chunks: int, threads:
             values = np.where(is_self, 0, soft.information(embedding, background, targets))
             is_exact, errors = np.ones_like(is_self), np.zeros((len(targets), 1), np.float32)
         mean, spread = _standardise(values, errors)
-        scores = np.where(is_self, np.finfo(np.float32).min, values + partial)[:, :sources]
-        best = _largest(scores, voting)
+        scores = np.add(partial, values, out=partial)[:, :sources]
+        np.copyto(scores, np.finfo(np.float32).min, where=is_self[:, :sources])
+        best = largest(scores, voting)
         if kept > voting:
             np.put_along_axis(scores, best, -np.inf, axis=1)
-            best = np.hstack([best, _largest(scores, kept - voting)])
+            best = np.hstack([best, largest(scores, kept - voting)])
         for at, own in enumerate(best):
             if len(late := own[~is_exact[at, own]]):
                 exact = soft.information_with(embedding, targets[at], late)
                 values[at, late] = (exact - mean[at]) / spread[at]
-        nearest = _largest(likeness, min(NEIGHBOURS, genes))
+        nearest = largest(likeness, min(NEIGHBOURS, genes))
         return Candidates(
             best,
             np.take_along_axis(values, best, axis=1),
@@ -92,9 +94,5 @@ def _standardise(scores: Floats, unseen: Floats | float = 0) -> tuple[Floats, Fl
     scores -= mean
     variance = np.einsum("ij,ij->i", scores, scores)[:, None] / scores.shape[1]
     spread = np.sqrt(variance + unseen + 1e-14)
-    scores /= spread
+    scores *= 1 / spread
     return mean, spread
-
-
-def _largest(scores: Floats, count: int) -> Integers:
-    return np.sort(np.argpartition(scores, -count, axis=1)[:, -count:], axis=1).astype(np.int32)

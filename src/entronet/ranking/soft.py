@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from entronet.core.arrays import LANES, Floats, Integers, Mask, row_batches
+from entronet.information.kernels.largest import largest
 from entronet.information.kernels.softbins import BINS, memberships, soft_information
 from entronet.ranking import Embedding
 
@@ -75,8 +76,9 @@ def _estimates(embedding: Embedding, by: Screen, targets: Integers) -> tuple[Flo
     the gauges.
     """
     own = by.straight[targets]
-    explained = np.square(own @ by.straight[: len(by.curved)].T)
-    explained += np.square(own @ by.curved.T)
+    explained, curved = own @ by.straight[: len(by.curved)].T, own @ by.curved.T
+    explained *= explained
+    explained += np.square(curved, out=curved)
     counts = (by.gauges != targets[:, None]).astype(np.float32)
     counts /= counts.sum(axis=1, keepdims=True)
 
@@ -99,10 +101,13 @@ def screened(
     It is exact for the `passing` sources whose estimates, with `partial`, promise most.
     """
     values, errors = _estimates(embedding, by, targets)
-    is_exact = targets[:, None] == np.arange(values.shape[1])
-    values[is_exact] = 0
-    promise = values / values.std(axis=1, keepdims=True).clip(1e-7) + partial
-    promise[is_exact] = -np.inf
-    for at, own in enumerate(np.sort(np.argpartition(promise, -passing)[:, -passing:])):
+    own_rows = np.flatnonzero(targets < values.shape[1])
+    itself, is_exact = (own_rows, targets[own_rows]), np.zeros(values.shape, bool)
+    values[itself], is_exact[itself] = 0, True
+    variance = np.vecdot(values, values) / values.shape[1] - values.mean(axis=1) ** 2
+    promise = values * (1 / np.sqrt(variance.clip(1e-14)))[:, None]
+    promise += partial
+    promise[itself] = -np.inf
+    for at, own in enumerate(largest(promise, passing)):
         values[at, own], is_exact[at, own] = information_with(embedding, targets[at], own), True
     return values, is_exact, errors
