@@ -14,6 +14,7 @@ from entronet.core.files import PACKAGE, cache_home, checksum, locked, text_dige
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+HAS_AVX512 = bool(get_host_cpu_features().get("avx512f"))
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 
 # Numba does not notice an edit to a function called from another file, and its index has no lock
