@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-system lint docs install
+.PHONY: demo test test-long test-system lint docs install
 
 demo: $(READY)
 	$(BIN)/entronet run --config config/config.yaml
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest -m "not long"
+
+# Many simulations, and large public datasets.
+test-long: $(READY)
+	$(BIN)/pytest -m long
 
 # Needs root, Slurm, MariaDB, Chromium, Firefox and pdftotext, which .ci/run installs.
 test-system: $(READY)

@@ -16,6 +16,7 @@ PUBLISHED = {  # Marbach et al. 2012
 
 
 @pytest.mark.parametrize("network", PUBLISHED)
+@pytest.mark.long
 def test_dream5s_published_areas(data, network):
     folder, published = data / f"benchmarks/dream5_net{network}", PUBLISHED[network]
     paths = [folder / f"predictions/{name}.tsv.gz" for name in published if name != "Pearson"]

@@ -101,6 +101,7 @@ def test_q_values_are_benjamini_and_hochbergs():
 
 
 @pytest.mark.parametrize(("kind", "samples"), [("plain", 500), ("zeros", 24), ("missing", 24)])
+@pytest.mark.long
 def test_independent_genes_seldom_give_an_edge(kind, samples):
     frames = (pd.DataFrame(independent_genes(kind, 300, samples, seed)) for seed in range(10))
     runs = (entronet.infer(frame, criteria="relevance", enabled=False) for frame in frames)

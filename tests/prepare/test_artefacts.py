@@ -84,6 +84,7 @@ def edges(data, **settings):
 
 
 @pytest.mark.parametrize("form", FORMS)
+@pytest.mark.long
 def test_only_the_planted_pairs_are_edges(form):
     found = edges(frame(FORMS[form](np.random.default_rng(0))))
     assert len(found & TRUE) >= 0.9 * PAIRS

@@ -21,6 +21,7 @@ def folder(tmp_path_factory):
     return folder
 
 
+@pytest.mark.long
 def test_errors_agree_with_an_independent_simulation(folder):
     table = pd.read_csv(folder / "results/studies/estimators/errors.tsv", sep="\t")
     scores = []
@@ -40,6 +41,7 @@ def test_errors_agree_with_an_independent_simulation(folder):
     assert np.sqrt(np.mean(np.square(scores))) < 1.3
 
 
+@pytest.mark.long
 def test_the_long_tail_agrees_with_an_independent_simulation(folder):
     records = folder.glob("cache/experiment/*/record.npz")
     found = load(next(path for path in records if "by_groups" in np.load(path)), slides.LongTail)
@@ -51,6 +53,7 @@ def test_the_long_tail_agrees_with_an_independent_simulation(folder):
             assert runs.mean() - found.truth == pytest.approx(bias, abs=4 * error)
 
 
+@pytest.mark.long
 def test_the_page_judges_each_claim_and_is_cached(folder):
     page = folder / "results/studies/estimators/report.html"
     text, then = page.read_text(), page.stat().st_mtime_ns
@@ -67,6 +70,7 @@ def test_the_spike_train_has_its_known_words_and_entropy():
     assert true_entropy(probabilities) == pytest.approx(14.22, abs=0.005)
 
 
+@pytest.mark.long
 def test_the_study_of_networks_tells_chains_from_triangles(monkeypatch):
     for name, value in {"SAMPLES": (100, 900), "GENES": 60, "NETWORKS": 1, "TRIPLES": 60}.items():
         monkeypatch.setattr(experiments, name, value)

@@ -238,6 +238,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.long
 def test_gse994(data, tmp_path):
     series, platform = data / "geo/GSE994_series_matrix.txt.gz", data / "geo/GPL96.txt.gz"
     done = command(
