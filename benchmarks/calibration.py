@@ -7,6 +7,7 @@ MATRIX, if given, is also tried with each gene's values shuffled.
 
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -63,7 +64,7 @@ def main() -> None:
     for path in sys.argv[1:]:
         values = entronet.read(path).values
         empty = without_edges(rng.permuted(values, axis=1) for _ in range(20))
-        print(f"| {path}, shuffled | {values.shape[1]} |{' |' * len(LEVELS)} {empty} |")
+        print(f"| {Path(path).name}, shuffled | {values.shape[1]} |{' |' * len(LEVELS)} {empty} |")
 
 
 if __name__ == "__main__":

@@ -112,3 +112,14 @@ def test_omnipaths_table_gives_symbols_and_signs(saved):
 def test_a_missing_weight_does_not_outweigh_the_others(saved):
     text = "A,B,0.01\nA,C,-0.02\nA,D,0.04\nA,E,n/a\n"
     assert read_targets(saved(text))[2] == [0.01, -0.02, 0.04, 0.02]
+
+
+def test_regulons_that_are_sorted_by_size_are_not_taken_for_columns(saved):
+    sets = {
+        "MYC": [f"RPL{at}" for at in range(20)],
+        "TP53": HUMAN[1],
+        "ESR1": HUMAN[2],
+        "SP1": ["A"],
+    }
+    text = "".join("\t".join([name, "na", *genes]) + "\n" for name, genes in sets.items())
+    assert read_sets(saved(text)) == sets

@@ -46,11 +46,8 @@ def load(path: Path, kind: type[Record], *, mapped: bool = False) -> Record:
     Their checksums are then not compared, so that is for files that a receipt vouches for.
     """
     with np.load(path) as file:
-        large = [
-            m
-            for m in file.zip.infolist()
-            if mapped and m.compress_type == ZIP_STORED and m.file_size > MAPPED_BYTES
-        ]
+        stored = (member for member in file.zip.infolist() if member.compress_type == ZIP_STORED)
+        large = [member for member in stored if mapped and member.file_size > MAPPED_BYTES]
         arrays = {member.filename.removesuffix(".npy"): _mapped(path, member) for member in large}
         arrays |= {name: file[name] for name in file if name not in arrays}
     for name in [key.removesuffix(".indptr") for key in arrays if key.endswith(".indptr")]:

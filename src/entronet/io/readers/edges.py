@@ -53,10 +53,8 @@ def read_edge_table(path: Path) -> EdgeTable:
     separator = find_separator(lines)
     rows = [cells(line.text, separator) for line in lines]
     start, source, target = find_header(rows)
-    header, body = (
-        rows[start - 1] if start and sum(map(bool, rows[start - 1])) > 1 else [],
-        rows[start:],
-    )
+    is_headed = start > 0 and sum(map(bool, rows[start - 1])) > 1  # and not merely titled
+    header, body = rows[start - 1] if is_headed else [], rows[start:]
     places = [f"{path}, line {line.number}" for line in lines[start:]]
     marks = ["".join(row[2:3]) for row in body]
     if header and body and len(body[0]) == len(header) + 1 and body[0][-1]:  # R's row names
@@ -71,9 +69,7 @@ def read_edge_table(path: Path) -> EdgeTable:
         body, places = [row for row, _ in found], [at for _, at in found]
     elif not header and len(body) > 2 and _is_word(marks[0]) and as_scores(marks[1:]):
         header, body, places = body[0], body[1:], places[1:]  # a header in other words
-    check_names(
-        [cell for row in body for cell in row[source : source + 1] + row[target : target + 1]], path
-    )
+    check_names(["".join(row[at : at + 1]) for row in body for at in (source, target)], path)
     return EdgeTable(header, body, places, source, target)
 
 

@@ -84,7 +84,8 @@ def _are_columns(rows: Rows, are_genes: Callable[[Sequence[str]], bool]) -> bool
     first = list(filter(None, columns[0]))
     if has_gap or len(columns) > len(rows[0]) or len(set(first)) < 0.9 * len(first):
         return False
-    is_headed = not are_genes(rows[0][2:] or rows[0]) or _are_described(_turned(rows), are_genes)
+    filled = [column for column in _turned(rows) if column[1]]
+    is_headed = not are_genes(rows[0][2:] or rows[0]) or _are_described(filled, are_genes)
     return len(first) < len(rows) - 2 or (are_genes(first) and is_headed)
 
 
