@@ -10,7 +10,7 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest -m "not long"
 
-# Many simulations, and large public datasets.
+# Many simulations, many whole runs, and large public datasets.
 test-long: $(READY)
 	$(BIN)/pytest -m long
 

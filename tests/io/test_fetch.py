@@ -125,6 +125,7 @@ def server(tmp_path, monkeypatch):
         server.shutdown()
 
 
+@pytest.mark.long
 def test_each_kind_of_accession_runs_to_a_report_and_again_offline(server, tmp_path):
     datasets = {
         "array": {"source": "gse994"},

@@ -44,6 +44,7 @@ def test_a_chain_has_two_edges_under_both(correlation):
 
 @pytest.mark.parametrize(("xy", "fewest", "most"), [(0.75**2, 0, 3), (0.35, 180, 200)])
 @pytest.mark.parametrize("estimator", ["smooth", "nsb"])
+@pytest.mark.long
 def test_zero_one_tells_triangles_from_chains(xy, fewest, most, estimator):
     edges = entronet.infer(
         gaussian_triples(xy, 0.75, 0.75, 900, 200), estimator=estimator, **AS_GIVEN
@@ -229,6 +230,7 @@ def test_independent_pairs_stay_within_the_false_discovery_rate():
 
 
 @pytest.mark.parametrize("samples", [75, 300])
+@pytest.mark.long
 def test_independent_genes_with_zeros_remove_no_edge(samples):
     rng, values = np.random.default_rng(1), simulate(150, samples, 2).levels
     sparse = rng.lognormal(size=(300, samples))
@@ -265,6 +267,7 @@ def test_true_edges_have_more_support_than_false_ones():
 
 
 @pytest.mark.parametrize("zeros", [0, 0.5])
+@pytest.mark.long
 def test_a_subsample_has_the_networks_of_its_samples_whether_or_not_it_shares_its_nulls(zeros):
     values = simulate(150, 160, 6).levels
     values[:40] = np.maximum(values[:40], np.quantile(values[:40], zeros, axis=1, keepdims=True))

@@ -50,6 +50,7 @@ def test_the_far_tail_is_the_hypergeometric_one(estimator):
     + [("zeros", "smooth"), ("missing", "smooth")]
     + [("plain", name) for name in OF_INFORMATION],
 )
+@pytest.mark.long
 def test_p_values_of_independent_genes_are_uniform(kind, estimator):
     values = independent_genes(kind, 2500, 90, 1)
     genes = binned(values, estimator=estimator)

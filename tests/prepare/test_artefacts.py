@@ -122,6 +122,7 @@ def test_a_programme_in_a_small_panel_is_no_loading():
 
 
 @pytest.mark.parametrize("form", ["counts", "voom", "an array's background"])
+@pytest.mark.long
 def test_the_order_of_rows_and_samples_changes_no_edge(form):
     values = frame(FORMS[form](np.random.default_rng(4)))
     shuffled = values.sample(frac=1, random_state=0).sample(frac=1, axis=1, random_state=1)

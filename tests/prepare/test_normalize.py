@@ -41,6 +41,7 @@ def test_regression_agrees_with_limma():
     np.testing.assert_allclose(found, BATCH["removeBatchEffect"], atol=1e-5)
 
 
+@pytest.mark.long
 def test_library_depth_links_no_genes_and_a_true_link_stays():
     rng = np.random.default_rng(0)
     means = rng.lognormal(2, 2, (500, 1)) * np.ones(500)
@@ -78,6 +79,7 @@ def test_regressing_out_a_real_batch_removes_its_links():
     assert not links(data, covariates=["batch", "age"])
 
 
+@pytest.mark.long
 def test_genes_that_are_silent_or_noisy_in_some_cell_types_are_not_linked():
     rng, kind = np.random.default_rng(2), np.arange(240) % 6
     means = rng.lognormal(2, 2, (200, 6)) * (rng.random((200, 6)) < 0.7)

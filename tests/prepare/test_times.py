@@ -88,6 +88,7 @@ def test_donors_who_were_followed_are_courses_and_mice_are_not():
     assert len(time_courses(once, "time", None, "unit")) == 1
 
 
+@pytest.mark.long
 def test_autocorrelated_genes_give_no_network_once_their_times_are_declared():
     rng, times = np.random.default_rng(0), np.arange(24)
     values = drifting(rng, times, 0.9).repeat(2, axis=1) + rng.normal(0, 0.3, (500, 48))

@@ -130,6 +130,7 @@ def test_a_fault_is_one_line_before_any_long_work(first_run, tmp_path, arguments
     assert not (tmp_path / "cache/pairs").exists()
 
 
+@pytest.mark.long
 def test_plain_snakemake_runs_several_datasets(project):
     noise = np.random.default_rng(0).normal(size=(30, 12))
     pd.DataFrame(noise).add_prefix("s").to_csv(project / "noise.csv")
@@ -144,6 +145,7 @@ def test_plain_snakemake_runs_several_datasets(project):
     assert "the networks are empty" in (project / "results/noise/report.html").read_text()
 
 
+@pytest.mark.long
 def test_a_split_gives_one_network_a_group(first_run, tmp_path):
     groups = ["Never smoked"] * 60 + ["CD4+"] * 55 + ["rare"] * 3 + [""] * 2
     (tmp_path / "sheet.csv").write_text(
@@ -179,6 +181,7 @@ def test_a_dry_run_estimates_and_computes_nothing(project):
     assert len(list(project.glob("cache/threshold/*"))) == 1
 
 
+@pytest.mark.long
 def test_runs_stand_side_by_side_and_clean_spares_what_they_need(project):
     rules = run(project, "network.dpi_tolerance=0.2", options=["--name=loose"])[1]
     assert rules == dict.fromkeys(
