@@ -77,14 +77,14 @@ def _gene_test(members: Sequence[str]) -> Callable[[Sequence[str]], bool]:
 
 def _are_columns(rows: Rows, are_genes: Callable[[Sequence[str]], bool]) -> bool:
     """Whether genes hang without a gap below names, or below descriptions."""
-    if len(rows) < 3:
+    if len(rows) < 3 or max(map(len, rows[2:])) > len(rows[0]):
         return False
-    columns = _turned(rows[2:])
-    has_gap = any(any(dropwhile(bool, column)) for column in columns)
-    first = list(filter(None, columns[0]))
-    if has_gap or len(columns) > len(rows[0]) or len(set(first)) < 0.9 * len(first):
+    columns = _turned(rows)
+    has_gap = any(any(dropwhile(bool, column[2:])) for column in columns)
+    first = list(filter(None, columns[0][2:]))
+    if has_gap or len(set(first)) < 0.9 * len(first):
         return False
-    filled = [column for column in _turned(rows) if column[1]]
+    filled = [column for column in columns if column[1]]
     is_headed = not are_genes(rows[0][2:] or rows[0]) or _are_described(filled, are_genes)
     return len(first) < len(rows) - 2 or (are_genes(first) and is_headed)
 
