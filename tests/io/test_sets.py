@@ -2,6 +2,7 @@ from itertools import zip_longest
 
 import pytest
 
+from entronet import InputError
 from entronet.io.readers.edges import read_edges
 from entronet.io.readers.sets import read_sets
 from entronet.io.readers.targets import read_targets, targets_in
@@ -123,3 +124,17 @@ def test_regulons_that_are_sorted_by_size_are_not_taken_for_columns(saved):
     }
     text = "".join("\t".join([name, "na", *genes]) + "\n" for name, genes in sets.items())
     assert read_sets(saved(text)) == sets
+
+
+@pytest.mark.parametrize("read", [read_sets, read_targets])
+def test_a_grid_of_genes_is_refused_until_its_name_says_which_way_it_runs(saved, read):
+    text = "MYC,TP53,ESR1\nCDK4,MDM2,PGR\nNCL,BAX,TFF1\nODC1,FAS,GREB1\n"
+    with pytest.raises(InputError, match="its lines or its columns"):
+        read(saved(text, "sets.csv"))
+    assert read_sets(saved(text, "sets.gmx"))["MYC"] == ["CDK4", "NCL", "ODC1"]
+    assert read_sets(saved(text, "sets.gmt"))["MYC"] == ["TP53", "ESR1"]
+
+
+def test_a_regulator_may_have_all_its_targets_in_one_cell(saved):
+    path = saved("MYC\tCDK4;NCL\nTP53\tMDM2;BAX\nESR1\tPGR;TFF1\n")
+    assert read_targets(path)[1] == ["CDK4", "NCL", "MDM2", "BAX", "PGR", "TFF1"]

@@ -29,6 +29,11 @@ def read_sets(path: Path) -> dict[str, list[str]]:
     are_genes = _gene_test([cell for row in rows[-200:] for cell in row[2:] or row[1:]])
     if ".gmx" in path.name.lower() or _are_columns(rows, are_genes):
         rows = _turned(rows)
+    elif ".gmt" not in path.name.lower() and _could_be_columns(rows, are_genes):
+        raise InputError(
+            f"{path} has only genes, so its sets could be its lines or its columns. End its name "
+            "in .gmt for lines, or in .gmx for columns."
+        )
     first = 2 if _are_described(rows, are_genes) else 1
     sets: dict[str, list[str]] = {}
     for row in rows:
@@ -87,6 +92,16 @@ def _are_columns(rows: Rows, are_genes: Callable[[Sequence[str]], bool]) -> bool
     filled = [column for column in columns if column[1]]
     is_headed = not are_genes(rows[0][2:] or rows[0]) or _are_described(filled, are_genes)
     return len(first) < len(rows) - 2 or (are_genes(first) and is_headed)
+
+
+def _could_be_columns(rows: Rows, are_genes: Callable[[Sequence[str]], bool]) -> bool:
+    """Whether sets that are named after genes, and not described, would look alike if turned."""
+    lengths, names = [sum(map(bool, row)) for row in rows], [row[0] for row in rows]
+    if len(rows) < 3 or lengths != sorted(lengths, reverse=True):
+        return False
+    has_lists = any(len(_genes_in(cell)) > 1 for cell in rows[1])
+    are_names_genes = are_genes(names) and len(set(names)) >= 0.9 * len(names)
+    return are_names_genes and not has_lists and not _are_described(rows, are_genes)
 
 
 def _are_described(rows: Rows, are_genes: Callable[[Sequence[str]], bool]) -> bool:
